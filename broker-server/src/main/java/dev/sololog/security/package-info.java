@@ -1,0 +1,5 @@
+/** Who is calling. */
+@NullMarked
+package dev.sololog.security;
+
+import org.jspecify.annotations.NullMarked;
