@@ -12,6 +12,12 @@
   <artifactId>wire-protocol</artifactId>
   <description>Request and response codecs, record batches and compression. No I/O.</description>
 
+  <properties>
+    <generator.folder>${project.build.directory}/generator</generator.folder>
+    <generator.stamp>${generator.folder}/kafka-${kafka.version}.done</generator.stamp>
+    <generated.folder>${project.build.directory}/generated-sources/messages</generated.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
@@ -35,4 +41,91 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Compiles and runs the generator on the plugin's class path, so that its jars never reach the module's. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-codecs</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target xmlns:unless="ant:unless">
+                <condition property="codecs.current">
+                  <and>
+                    <available file="${generated.folder}"/>
+                    <uptodate targetfile="${generator.stamp}">
+                      <srcfiles dir="${project.basedir}/src/generator"/>
+                    </uptodate>
+                  </and>
+                </condition>
+                <sequential unless:set="codecs.current">
+                  <delete dir="${generator.folder}"/>
+                  <mkdir dir="${generator.folder}"/>
+                  <javac srcdir="${project.basedir}/src/generator/java" destdir="${generator.folder}"
+                         classpathref="maven.plugin.classpath" includeantruntime="false" encoding="UTF-8" debug="true"/>
+                  <java classname="dev.sololog.generator.Generator" classpath="${generator.folder}"
+                        classpathref="maven.plugin.classpath" failonerror="true" fork="true">
+                    <arg file="${project.basedir}/src/generator/messages.txt"/>
+                    <arg file="${generated.folder}"/>
+                  </java>
+                  <touch file="${generator.stamp}"/>
+                </sequential>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+        <dependencies>
+          <dependency>
+            <groupId>com.fasterxml.jackson.core</groupId>
+            <artifactId>jackson-databind</artifactId>
+            <version>${jackson.version}</version>
+          </dependency>
+          <dependency>
+            <groupId>org.apache.kafka</groupId>
+            <artifactId>kafka-clients</artifactId>
+            <version>${kafka.version}</version>
+            <exclusions>
+              <exclusion>
+                <groupId>*</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+          <dependency>
+            <groupId>org.apache.kafka</groupId>
+            <artifactId>kafka-group-coordinator</artifactId>
+            <version>${kafka.version}</version>
+            <exclusions>
+              <exclusion>
+                <groupId>*</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+        </dependencies>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${generated.folder}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,91 @@
+package dev.sololog.generator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** A field of a struct, with its version ranges clipped to those of the message. */
+record Field(
+        String name, Type type, boolean isList, Versions versions, Versions nullable, int tag, String specDefault) {
+    private static final int UNTAGGED = -1;
+
+    static Field parse(JsonNode node, Versions messageVersions) {
+        String name = node.path("name").asText();
+        String type = node.path("type").asText();
+        Versions tagged = Versions.parse(node.path("taggedVersions").asText()).and(messageVersions);
+        Versions versions = node.has("versions")
+                ? Versions.parse(node.path("versions").asText()).and(messageVersions)
+                : tagged;
+        boolean partlyTagged = !tagged.isEmpty() && !tagged.equals(versions);
+        if (partlyTagged || node.has("flexibleVersions")) {
+            throw new IllegalArgumentException("The generator does not know how to encode " + name);
+        }
+        return new Field(
+                Character.toLowerCase(name.charAt(0)) + name.substring(1),
+                Type.parse(type.replace("[]", "")),
+                type.startsWith("[]"),
+                versions,
+                Versions.parse(node.path("nullableVersions").asText()).and(versions),
+                node.path("tag").asInt(UNTAGGED),
+                node.path("default").asText());
+    }
+
+    boolean isTagged() {
+        return tag != UNTAGGED;
+    }
+
+    boolean isNullable() {
+        return !nullable.isEmpty();
+    }
+
+    boolean isErrorCode() {
+        return javaType().equals("short") && (name.equals("errorCode") || name.endsWith("ErrorCode"));
+    }
+
+    String javaType() {
+        return isList ? "List<" + type.boxed() + ">" : type.java();
+    }
+
+    String annotatedType() {
+        if (!isNullable()) {
+            return javaType();
+        }
+        return javaType().equals("byte[]") ? "byte @Nullable []" : "@Nullable " + javaType();
+    }
+
+    String emptyValue() {
+        return isList ? "List.of()" : type.empty();
+    }
+
+    String defaultValue() {
+        if (specDefault.isEmpty()) {
+            return emptyValue();
+        }
+        if (specDefault.equals("null")) {
+            return "null";
+        }
+        return switch (javaType()) {
+            case "String" -> '"' + specDefault + '"';
+            case "long" -> specDefault + "L";
+            default -> specDefault;
+        };
+    }
+
+    /** A Java test that the field no longer holds its default. */
+    String isSetTest() {
+        String value = "this." + name;
+        if (specDefault.equals("null")) {
+            return value + " != null";
+        }
+        String orNull = isNullable() ? value + " == null || " : "";
+        if (isList) {
+            return orNull + "!" + value + ".isEmpty()";
+        }
+        if (type.kind() == Type.Kind.STRUCT) {
+            return orNull + value + ".isSet()";
+        }
+        return switch (type.java()) {
+            case "byte[]" -> orNull + value + ".length > 0";
+            case "String", "UUID", "Records" -> "!" + defaultValue() + ".equals(" + value + ")";
+            default -> value + " != " + defaultValue();
+        };
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sololog.generator;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Generates the class of one message, with a nested class for each struct. */
+final class MessageSource {
+    private static final List<String> IMPORTS = List.of(
+            "dev.sololog.protocol.ErrorCode",
+            "dev.sololog.protocol.Message",
+            "dev.sololog.protocol.Uuids",
+            "dev.sololog.protocol.WireReader",
+            "dev.sololog.protocol.WireWriter",
+            "dev.sololog.protocol.record.BufferRecords",
+            "dev.sololog.protocol.record.Records",
+            "java.util.ArrayList",
+            "java.util.List",
+            "java.util.UUID",
+            "org.jspecify.annotations.Nullable");
+
+    private final Source source = new Source(IMPORTS);
+    private final Spec spec;
+
+    private MessageSource(Spec spec) {
+        this.spec = spec;
+    }
+
+    static String of(Spec spec) {
+        return new MessageSource(spec).message();
+    }
+
+    private String message() {
+        source.block("public final class " + spec.name() + " implements Message", () -> {
+            members(spec.name());
+            spec.structs().keySet().stream()
+                    .skip(1)
+                    .forEach(name -> source.member(
+                            "public static final class " + name + " implements Message", () -> members(name)));
+        });
+        return source.toString();
+    }
+
+    private void members(String struct) {
+        List<Field> fields = spec.structs().get(struct);
+        for (Field field : fields) {
+            source.line("private %s %s = %s;", field.annotatedType(), field.name(), field.defaultValue());
+        }
+        fields.forEach(field -> accessors(struct, field));
+        new ReadMethod(source, spec).generate(struct, fields);
+        new WriteMethod(source, spec).generate(fields);
+        if (isInsideTag(struct)) {
+            String test = fields.stream().map(Field::isSetTest).collect(Collectors.joining(" || "));
+            source.member("private boolean isSet()", () -> source.line("return %s;", test));
+        }
+    }
+
+    private void accessors(String struct, Field field) {
+        String name = field.name();
+        source.member("public " + field.annotatedType() + " " + name + "()", () -> source.line("return %s;", name));
+        source.member("public " + struct + " " + name + "(" + field.annotatedType() + " value)", () -> {
+            source.line("this.%s = value;", name);
+            source.line("return this;");
+        });
+        if (field.isErrorCode()) {
+            source.member(
+                    "public " + struct + " " + name + "(ErrorCode error)",
+                    () -> source.line("return %s(error.code());", name));
+        }
+    }
+
+    /** A tag is written only when it differs from its default, so its struct must be able to tell. */
+    private boolean isInsideTag(String struct) {
+        return spec.structs().entrySet().stream()
+                .anyMatch(owner -> owner.getValue().stream()
+                        .filter(field -> field.javaType().equals(struct))
+                        .anyMatch(field -> field.isTagged() || isInsideTag(owner.getKey())));
+    }
+}

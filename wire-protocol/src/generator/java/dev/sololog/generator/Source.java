@@ -1,0 +1,51 @@
+package dev.sololog.generator;
+
+import java.util.List;
+
+/** The text of one generated Java file, indented as it grows. */
+final class Source {
+    private final StringBuilder text = new StringBuilder();
+    private int depth;
+
+    Source(List<String> imports) {
+        line("// Generated from Kafka's message specs. Edits are lost at the next build.");
+        line("package %s;", Generator.PACKAGE);
+        line("");
+        imports.forEach(name -> line("import %s;", name));
+        line("");
+    }
+
+    void line(String format, Object... arguments) {
+        if (!format.isEmpty()) {
+            text.append("    ".repeat(depth)).append(format.formatted(arguments));
+        }
+        text.append('\n');
+    }
+
+    void block(String head, Runnable body) {
+        line("%s", (head + " {").strip());
+        depth++;
+        body.run();
+        depth--;
+        line("}");
+    }
+
+    void member(String head, Runnable body) {
+        line("");
+        block(head, body);
+    }
+
+    /** An {@code if}, unless the outcome is already known. */
+    void when(String test, Runnable body) {
+        if (test.equals("true")) {
+            body.run();
+        } else if (!test.equals("false")) {
+            block("if (" + test + ")", body);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
+    }
+}

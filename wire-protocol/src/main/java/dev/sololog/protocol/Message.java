@@ -1,0 +1,7 @@
+package dev.sololog.protocol;
+
+/** A request, a response or a part of one. */
+public interface Message {
+    /** Leaves out the fields that the version lacks, and writes the empty value for a null that it cannot carry. */
+    void write(WireWriter out, short version);
+}

@@ -1,0 +1,181 @@
+package dev.sololog.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.protocol.record.BufferRecords;
+import dev.sololog.protocol.record.Records;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one message, on one thread. It trusts nothing: each length is checked against the bytes that are there before
+ * anything is allocated, and any fault is a {@link MalformedMessageException}. "Compact" lengths are the varints of
+ * flexible versions.
+ */
+public final class WireReader {
+    /** The most list elements in one message. One byte on the wire can become an object of dozens on the heap. */
+    public static final int MAX_ELEMENTS = 500_000;
+
+    private final ByteBuffer buffer;
+    private int elementsLeft = MAX_ELEMENTS;
+
+    /** Reads from the buffer's position to its limit, and moves neither. */
+    public WireReader(ByteBuffer buffer) {
+        this.buffer = buffer.slice();
+    }
+
+    public int remaining() {
+        return buffer.remaining();
+    }
+
+    public boolean readBoolean() {
+        return readByte() != 0;
+    }
+
+    public byte readByte() {
+        return require(Byte.BYTES).get();
+    }
+
+    public short readShort() {
+        return require(Short.BYTES).getShort();
+    }
+
+    public int readInt() {
+        return require(Integer.BYTES).getInt();
+    }
+
+    public long readLong() {
+        return require(Long.BYTES).getLong();
+    }
+
+    public double readDouble() {
+        return require(Double.BYTES).getDouble();
+    }
+
+    public UUID readUuid() {
+        return new UUID(readLong(), readLong());
+    }
+
+    public int readUnsignedVarint() {
+        long value = 0;
+        for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+            byte next = readByte();
+            value |= (next & 0x7fL) << shift;
+            if (next >= 0 && value <= Integer.MAX_VALUE) {
+                return (int) value;
+            }
+        }
+        throw malformed("a varint is too large");
+    }
+
+    public String readString(boolean compact) {
+        return notNull(readNullableString(compact));
+    }
+
+    public @Nullable String readNullableString(boolean compact) {
+        int length = compact ? readUnsignedVarint() - 1 : readShort();
+        if (length > Short.MAX_VALUE) {
+            throw malformed("a string of " + length + " bytes is over the limit of " + Short.MAX_VALUE);
+        }
+        return length < 0 ? null : new String(take(length), UTF_8);
+    }
+
+    public byte[] readBytes(boolean compact) {
+        return notNull(readNullableBytes(compact));
+    }
+
+    public byte @Nullable [] readNullableBytes(boolean compact) {
+        int length = readLength(compact);
+        return length < 0 ? null : take(length);
+    }
+
+    /** Returns a slice of the input, which is valid only as long as the input is. */
+    public @Nullable Records readNullableRecords(boolean compact) {
+        int length = readLength(compact);
+        if (length < 0) {
+            return null;
+        }
+        int start = require(length).position();
+        buffer.position(start + length);
+        return new BufferRecords(buffer.slice(start, length));
+    }
+
+    public <T> List<T> readList(boolean compact, Function<WireReader, T> element) {
+        List<T> list = new ArrayList<>();
+        for (int left = readListSize(compact, false); left > 0; left--) {
+            list.add(element.apply(this));
+        }
+        return list;
+    }
+
+    /** Returns the number of elements that follow, which is negative for a null list. */
+    public int readListSize(boolean compact, boolean nullable) {
+        int size = readLength(compact);
+        if (size < 0 && !nullable) {
+            throw malformed("a list that must be present is null");
+        }
+        if (size > elementsLeft) {
+            throw malformed("its lists hold more than " + MAX_ELEMENTS + " elements");
+        }
+        elementsLeft -= Math.max(size, 0);
+        return size;
+    }
+
+    public void skipTaggedFields() {
+        for (int tags = readTagCount(); tags > 0; tags--) {
+            readUnsignedVarint();
+            endTag(beginTag());
+        }
+    }
+
+    public int readTagCount() {
+        return readUnsignedVarint();
+    }
+
+    /** Reads the size of a tagged field, and returns what to pass to {@link #endTag}. */
+    public int beginTag() {
+        int size = readUnsignedVarint();
+        return require(size).position() + size;
+    }
+
+    /** Skips whatever is left of the tagged field. */
+    public void endTag(int end) {
+        if (buffer.position() > end) {
+            throw malformed("a tagged field is longer than it claims");
+        }
+        buffer.position(end);
+    }
+
+    private int readLength(boolean compact) {
+        return compact ? readUnsignedVarint() - 1 : readInt();
+    }
+
+    private byte[] take(int length) {
+        require(length);
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    private ByteBuffer require(int bytes) {
+        if (buffer.remaining() < bytes) {
+            throw malformed("a field needs " + bytes + " bytes but only " + buffer.remaining() + " are left");
+        }
+        return buffer;
+    }
+
+    private <T> T notNull(@Nullable T value) {
+        if (value == null) {
+            throw malformed("a field that must be present is null");
+        }
+        return value;
+    }
+
+    private MalformedMessageException malformed(String problem) {
+        return new MalformedMessageException("Malformed message at byte " + buffer.position() + ": " + problem);
+    }
+}

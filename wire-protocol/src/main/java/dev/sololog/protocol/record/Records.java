@@ -1,0 +1,6 @@
+package dev.sololog.protocol.record;
+
+/** Record batches laid end to end, in memory or in a file. */
+public interface Records {
+    int sizeInBytes();
+}
