@@ -1,0 +1,211 @@
+package dev.sololog.config;
+
+import static dev.sololog.config.BrokerSettings.ADVERTISED_LISTENERS;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The broker's settings at one moment. Immutable: a live change makes a new instance. A value set for this broker
+ * beats a cluster-wide default, which beats what the broker was started with.
+ */
+public final class BrokerConfig {
+    private final StaticSettings statics;
+    private final List<Layer> strongestFirst;
+    private final List<String> warnings;
+    private final Map<String, Endpoint> advertised;
+    private final Map<Setting<?>, Object> topicDefaults = new HashMap<>();
+
+    private BrokerConfig(StaticSettings statics, List<Layer> layers, List<String> warnings, List<String> errors) {
+        this.statics = statics;
+        this.strongestFirst = layers;
+        this.warnings = List.copyOf(warnings);
+        Map<String, Endpoint> addresses = Map.of();
+        for (int i = layers.size() - 1; i >= 0; i--) {
+            Layer layer = layers.get(i);
+            TopicSettings.checkBrokerKeys(layer, errors);
+            if (layer.has(ADVERTISED_LISTENERS)) {
+                addresses = Listeners.advertised(layer, statics, errors);
+            }
+        }
+        this.advertised = addresses;
+        if (!errors.isEmpty()) {
+            throw new ConfigException(errors);
+        }
+        for (Setting<?> setting : TopicSettings.all().values()) {
+            topicDefaults.put(setting, topicDefault(setting));
+        }
+    }
+
+    /** Checks the settings, and throws a {@link ConfigException} that lists every error. */
+    public static BrokerConfig of(Map<String, String> settings) {
+        List<String> errors = new ArrayList<>();
+        return of(Assignment.allOf(settings, "", errors), errors);
+    }
+
+    /** As {@link #of}, for a properties file. The overrides beat the file. */
+    public static BrokerConfig load(Path file, Map<String, String> overrides) {
+        List<String> errors = new ArrayList<>();
+        List<Assignment> assignments = new ArrayList<>(PropertiesFile.read(file, errors));
+        assignments.addAll(Assignment.allOf(overrides, "--override", errors));
+        return of(assignments, errors);
+    }
+
+    private static BrokerConfig of(List<Assignment> assignments, List<String> errors) {
+        StaticSettings statics = new StaticSettings(assignments, errors);
+        return new BrokerConfig(statics, List.of(statics.layer()), statics.warnings(), errors);
+    }
+
+    /** The value of one of {@link BrokerSettings}, or the default that one of {@link TopicSettings} has here. */
+    public <T> T get(Setting<T> setting) {
+        Object topicDefault = topicDefaults.get(setting);
+        return setting.orDefault(topicDefault == null ? find(setting) : topicDefault);
+    }
+
+    /** Lines to log at start-up: unknown keys, and keys that have no effect. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    public int nodeId() {
+        return get(BrokerSettings.NODE_ID);
+    }
+
+    /** An absolute path, which need not exist yet. */
+    public Path dataFolder() {
+        return statics.dataFolder();
+    }
+
+    /** The listeners to bind: at least one, and none of the controller's. */
+    public List<Listener> listeners() {
+        return statics.listeners();
+    }
+
+    /** The address that {@code advertised.listeners} gives for a listener, if it gives one. */
+    public Optional<Endpoint> advertised(String listenerName) {
+        return Optional.ofNullable(advertised.get(Listeners.upper(listenerName)));
+    }
+
+    /**
+     * The settings that the broker was started with, under these dynamic ones in place of any earlier ones.
+     *
+     * @throws ConfigException if a key is unknown or cannot change while the broker runs, or a value is not allowed
+     */
+    public BrokerConfig withDynamic(Map<String, String> clusterDefaults, Map<String, String> perBroker) {
+        return withDynamic(clusterDefaults, perBroker, statics.warnings());
+    }
+
+    /**
+     * As {@link #withDynamic}, for settings that were accepted earlier. A stored {@code advertised.listeners} that no
+     * longer fits the listeners becomes a warning, because only a running broker can delete it.
+     */
+    public BrokerConfig withStoredDynamic(Map<String, String> clusterDefaults, Map<String, String> perBroker) {
+        try {
+            return withDynamic(clusterDefaults, perBroker);
+        } catch (ConfigException e) {
+            List<String> all = new ArrayList<>(statics.warnings());
+            all.add("Ignoring the stored advertised.listeners; delete it with kafka-configs.sh. "
+                    + e.errors().get(0));
+            return withDynamic(withoutAdvertised(clusterDefaults), withoutAdvertised(perBroker), all);
+        }
+    }
+
+    /**
+     * The settings of a topic with these overrides.
+     *
+     * @throws ConfigException if a key is unknown or a value is not allowed
+     */
+    public TopicConfig topicConfig(Map<String, String> overrides) {
+        return new TopicConfig(this, overrides);
+    }
+
+    /** Every broker setting, sorted by name. */
+    public List<ConfigEntry> describe() {
+        List<ConfigEntry> entries = new ArrayList<>();
+        for (Setting<?> setting : BrokerSettings.all().values()) {
+            List<ConfigEntry.Synonym> synonyms = new ArrayList<>();
+            addSynonyms(setting, synonyms);
+            entries.add(ConfigEntry.of(setting, findOrDefault(setting), synonyms));
+        }
+        return entries;
+    }
+
+    void addSynonyms(Setting<?> setting, List<ConfigEntry.Synonym> synonyms) {
+        for (Layer layer : strongestFirst) {
+            layer.addSynonym(setting, synonyms);
+        }
+        Object defaultValue = setting.defaultValue();
+        if (defaultValue != null) {
+            synonyms.add(
+                    new ConfigEntry.Synonym(setting.name(), setting.show(defaultValue), ConfigSource.DEFAULT_CONFIG));
+        }
+    }
+
+    private BrokerConfig withDynamic(
+            Map<String, String> clusterDefaults, Map<String, String> perBroker, List<String> newWarnings) {
+        List<String> errors = new ArrayList<>();
+        List<Layer> layers = List.of(
+                dynamicLayer(ConfigSource.DYNAMIC_BROKER_CONFIG, perBroker, errors),
+                dynamicLayer(ConfigSource.DYNAMIC_DEFAULT_BROKER_CONFIG, clusterDefaults, errors),
+                statics.layer());
+        return new BrokerConfig(statics, layers, newWarnings, errors);
+    }
+
+    private static Layer dynamicLayer(ConfigSource source, Map<String, String> values, List<String> errors) {
+        Layer layer = new Layer(source);
+        for (Assignment assignment : Assignment.allOf(values, "", errors)) {
+            String key = Assignment.shorten(assignment.key());
+            Setting<?> setting = BrokerSettings.all().get(key);
+            if (setting != null && setting.isDynamic()) {
+                layer.parse(setting, assignment, errors);
+            } else if (setting != null) {
+                errors.add("Cannot update " + key + " dynamically: set it in server.properties and restart");
+            } else if (new ForeignKeys().contains(key)) {
+                errors.add("Cannot update " + key + ": it has no effect in Sololog");
+            } else {
+                errors.add("Unknown broker config name: " + key
+                        + Spelling.hint(key, BrokerSettings.all().keySet()));
+            }
+            if (errors.size() >= ConfigException.MAX_ERRORS_FOR_A_CLIENT) {
+                break;
+            }
+        }
+        return layer;
+    }
+
+    private static Map<String, String> withoutAdvertised(Map<String, String> values) {
+        Map<String, String> rest = new HashMap<>(values);
+        rest.remove(ADVERTISED_LISTENERS.name());
+        return rest;
+    }
+
+    private Object topicDefault(Setting<?> topicSetting) {
+        for (TopicSettings.BrokerKey key : TopicSettings.brokerKeys(topicSetting)) {
+            Object value = find(key.setting());
+            if (value != null) {
+                return key.toTopicValue(value);
+            }
+        }
+        return topicSetting.orDefault(null);
+    }
+
+    private @Nullable Object findOrDefault(Setting<?> setting) {
+        Object value = find(setting);
+        return value == null ? setting.defaultValue() : value;
+    }
+
+    private @Nullable Object find(Setting<?> setting) {
+        for (Layer layer : strongestFirst) {
+            Object value = layer.find(setting);
+            if (value != null) {
+                return value;
+            }
+        }
+        return null;
+    }
+}

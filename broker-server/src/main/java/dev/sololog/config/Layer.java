@@ -1,0 +1,82 @@
+package dev.sololog.config;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The parsed values from one source. Filled by the thread that builds a config, and only read after that. */
+final class Layer {
+    private final ConfigSource source;
+    private final Map<Setting<?>, Object> values = new HashMap<>();
+    private final Map<Setting<?>, Assignment> assignments = new HashMap<>();
+
+    Layer(ConfigSource source) {
+        this.source = source;
+    }
+
+    /** Takes the value, or adds an error that says what is allowed. */
+    void parse(Setting<?> setting, Assignment assignment, List<String> errors) {
+        Object value = setting.syntax().parse(assignment.value());
+        if (value == null) {
+            errors.add(assignment.invalid("expected " + setting.syntax().allowed()));
+        } else {
+            values.put(setting, value);
+            assignments.put(setting, assignment);
+        }
+    }
+
+    /** Replaces a value with the one that it stands for. */
+    <T> void put(Setting<T> setting, T value) {
+        values.put(setting, value);
+    }
+
+    boolean has(Setting<?> setting) {
+        return values.containsKey(setting);
+    }
+
+    @Nullable
+    Object find(Setting<?> setting) {
+        return values.get(setting);
+    }
+
+    <T> T get(Setting<T> setting) {
+        return setting.orDefault(values.get(setting));
+    }
+
+    /** An error about a value that parsed, but does not fit with the others. */
+    String invalid(Setting<?> setting, String reason) {
+        Assignment written = assignments.get(setting);
+        return Objects.requireNonNullElse(written, new Assignment(setting.name(), Setting.format(get(setting)), ""))
+                .invalid(reason);
+    }
+
+    /** Adds an error if the lower bound is above the upper one. */
+    void requireOrdered(Setting<?> lower, Setting<?> upper, List<String> errors) {
+        if (get(lower) instanceof Number low
+                && get(upper) instanceof Number high
+                && low.longValue() > high.longValue()) {
+            errors.add(
+                    has(lower)
+                            ? invalid(lower, "expected at most " + upper + ", which is " + high)
+                            : invalid(upper, "expected at least " + lower + ", which is " + low));
+        }
+    }
+
+    void addSynonym(Setting<?> setting, List<ConfigEntry.Synonym> synonyms) {
+        if (has(setting)) {
+            synonyms.add(new ConfigEntry.Synonym(setting.name(), setting.show(find(setting)), source));
+        }
+    }
+
+    /** The values in their plain spelling, sorted by key. */
+    Map<String, String> toText() {
+        Map<String, String> text = new TreeMap<>();
+        for (Map.Entry<Setting<?>, Object> entry : values.entrySet()) {
+            text.put(entry.getKey().name(), Setting.format(entry.getValue()));
+        }
+        return text;
+    }
+}

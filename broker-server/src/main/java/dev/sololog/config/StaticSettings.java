@@ -1,0 +1,145 @@
+package dev.sololog.config;
+
+import static dev.sololog.config.BrokerSettings.BROKER_ID;
+import static dev.sololog.config.BrokerSettings.GROUP_MAX_SESSION_TIMEOUT_MS;
+import static dev.sololog.config.BrokerSettings.GROUP_MIN_SESSION_TIMEOUT_MS;
+import static dev.sololog.config.BrokerSettings.LOG_DIR;
+import static dev.sololog.config.BrokerSettings.LOG_DIRS;
+import static dev.sololog.config.BrokerSettings.NODE_ID;
+import static dev.sololog.config.BrokerSettings.QUEUED_MAX_REQUEST_BYTES;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What the broker was started with, checked as a whole. Nothing changes after the constructor. */
+final class StaticSettings {
+    private final Layer layer = new Layer(ConfigSource.STATIC_BROKER_CONFIG);
+    private final List<String> warnings = new ArrayList<>();
+    private final Path dataFolder;
+    private final List<Listener> listeners;
+
+    /** Of two assignments to one key the later wins. Whatever is wrong goes to {@code errors}. */
+    StaticSettings(List<Assignment> assignments, List<String> errors) {
+        Map<String, Assignment> latest = new LinkedHashMap<>();
+        for (Assignment assignment : assignments) {
+            latest.put(assignment.key(), assignment);
+        }
+        parse(List.copyOf(latest.values()), errors);
+        layer.requireOrdered(GROUP_MIN_SESSION_TIMEOUT_MS, GROUP_MAX_SESSION_TIMEOUT_MS, errors);
+        if (layer.get(QUEUED_MAX_REQUEST_BYTES) <= 0) {
+            layer.put(QUEUED_MAX_REQUEST_BYTES, QUEUED_MAX_REQUEST_BYTES.orDefault(null));
+        }
+        settleNodeId(errors);
+        dataFolder = settleDataFolder(errors);
+        listeners = Listeners.toBind(layer, errors);
+    }
+
+    Layer layer() {
+        return layer;
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    Path dataFolder() {
+        return dataFolder;
+    }
+
+    List<Listener> listeners() {
+        return listeners;
+    }
+
+    private void parse(List<Assignment> assignments, List<String> errors) {
+        Set<String> withoutEffect = new TreeSet<>();
+        List<Assignment> undeclared = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            Setting<?> setting = BrokerSettings.all().get(assignment.key());
+            if (setting == null) {
+                undeclared.add(assignment);
+                continue;
+            }
+            layer.parse(setting, assignment, errors);
+            if (!setting.hasEffect()) {
+                withoutEffect.add(setting.name());
+            }
+        }
+        if (!undeclared.isEmpty()) {
+            sortOut(undeclared, withoutEffect, errors);
+        }
+        if (!withoutEffect.isEmpty()) {
+            warnings.add("These Kafka settings have no effect here: " + String.join(", ", withoutEffect));
+        }
+    }
+
+    /** Values stay out of these messages, as any of them may be a secret. */
+    private void sortOut(List<Assignment> undeclared, Set<String> withoutEffect, List<String> errors) {
+        ForeignKeys foreign = new ForeignKeys();
+        for (Assignment assignment : undeclared) {
+            String key = assignment.key();
+            String refusal = foreign.refusal(key, assignment.value());
+            if (refusal != null) {
+                errors.add(assignment.locate(key + " is refused: " + refusal));
+            } else if (foreign.contains(key)) {
+                withoutEffect.add(key);
+            } else {
+                warnings.add(assignment.locate(
+                        "Ignoring the unknown setting " + Assignment.shorten(key) + hint(key, foreign)));
+            }
+        }
+    }
+
+    private static String hint(String key, ForeignKeys foreign) {
+        Setting<?> topicSetting = TopicSettings.all().get(key);
+        if (topicSetting != null && !TopicSettings.brokerKeys(topicSetting).isEmpty()) {
+            return Spelling.suggest(
+                    TopicSettings.brokerKeys(topicSetting).get(0).setting().name());
+        }
+        List<String> rightKeys = new ArrayList<>(BrokerSettings.all().keySet());
+        rightKeys.addAll(foreign.names());
+        return Spelling.hint(key, rightKeys);
+    }
+
+    private void settleNodeId(List<String> errors) {
+        int brokerId = layer.get(BROKER_ID);
+        if (layer.has(BROKER_ID) && brokerId >= 0) {
+            if (layer.has(NODE_ID) && layer.get(NODE_ID) != brokerId) {
+                errors.add(layer.invalid(BROKER_ID, "node.id is " + layer.get(NODE_ID) + "; set only one of the two"));
+            }
+            layer.put(NODE_ID, brokerId);
+        } else if (layer.has(NODE_ID) || layer.has(BROKER_ID)) {
+            layer.put(BROKER_ID, layer.get(NODE_ID));
+        }
+    }
+
+    private Path settleDataFolder(List<String> errors) {
+        Setting<List<String>> setting = layer.has(LOG_DIR) && !layer.has(LOG_DIRS) ? LOG_DIR : LOG_DIRS;
+        List<String> folders = layer.get(setting);
+        if (folders.size() != 1) {
+            errors.add(layer.invalid(setting, "expected exactly one folder"));
+            return Path.of("");
+        }
+        String folder = folders.get(0);
+        // Taken literally, each of these would put the data somewhere that nobody meant.
+        if (folder.startsWith("\"") || folder.startsWith("'") || folder.startsWith("~") || folder.contains("${")) {
+            errors.add(layer.invalid(setting, "expected a plain path, with no quotes, ~ or variables"));
+        } else if (layer.has(setting) && folder.contains(" #")) {
+            errors.add(layer.invalid(setting, "expected a plain path"));
+        }
+        if (layer.has(setting)) {
+            layer.put(LOG_DIRS, folders);
+        }
+        try {
+            return Path.of(folder).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            errors.add(layer.invalid(setting, "expected a path that this system can name (" + e.getReason() + ")"));
+            return Path.of("");
+        }
+    }
+}
