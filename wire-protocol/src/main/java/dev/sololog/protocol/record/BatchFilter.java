@@ -1,0 +1,20 @@
+package dev.sololog.protocol.record;
+
+import java.util.BitSet;
+import java.util.OptionalLong;
+
+/** Drops records from a batch, for compaction. */
+public final class BatchFilter {
+    private BatchFilter() {}
+
+    /**
+     * Returns a heap copy with only the records whose index is set. Each keeps its offset and time, and the batch keeps
+     * its offset range, leader epoch, producer, flags and codec. If none is left, the batch is uncompressed and keeps its
+     * max timestamp. Without a new delete horizon, the old one stays.
+     */
+    public static RecordBatch retain(RecordBatch batch, BitSet keep, OptionalLong deleteHorizonMs) {
+        return new BatchRewriter(batch)
+                .deleteHorizon(deleteHorizonMs)
+                .rewrite(keep::get, batch.compression(), Compression.DEFAULT_LEVEL);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sololog.protocol.record;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the records of one batch, on one thread, holding one record at most. The getters describe the record that
+ * {@link #next} last moved to, and their buffers are valid until it is called again.
+ */
+public interface RecordCursor extends AutoCloseable {
+    /** Returns false after the last record. Throws {@link InvalidBatchException} if the batch is malformed. */
+    boolean next();
+
+    long offset();
+
+    /** The record's own time, or the batch's if the broker stamped it. */
+    long timestamp();
+
+    @Nullable
+    ByteBuffer key();
+
+    /** False for a tombstone. */
+    boolean hasValue();
+
+    /** Not available from {@link RecordBatch#keys}. */
+    @Nullable
+    ByteBuffer value();
+
+    /** Not available from {@link RecordBatch#keys}. */
+    List<Header> headers();
+
+    @Override
+    void close();
+}
