@@ -191,6 +191,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -233,6 +240,8 @@
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
               <arg>-Werror</arg>
+              <!-- The default links each string concatenation at run time, which slows start-up. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

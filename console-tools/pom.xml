@@ -39,4 +39,59 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- target/lib is what bin/sololog runs: every jar, and the class paths of the broker and of the tools. -->
+  <build>
+    <finalName>console-tools</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <prefix>.</prefix>
+          <fileSeparator>/</fileSeparator>
+          <pathSeparator>:</pathSeparator>
+          <regenerateFile>true</regenerateFile>
+        </configuration>
+        <executions>
+          <execution>
+            <id>copy-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+          </execution>
+          <execution>
+            <id>server-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>org.apache.kafka,info.picocli,org.jspecify</excludeGroupIds>
+              <outputFile>${project.build.directory}/lib/server.classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- Last, because the launcher takes this file's time for the time of the build. -->
+          <execution>
+            <id>tools-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/lib/tools.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
