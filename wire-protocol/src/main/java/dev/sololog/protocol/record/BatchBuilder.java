@@ -83,7 +83,7 @@ public final class BatchBuilder {
             throw new IllegalStateException("A batch needs at least one record");
         }
         RecordOutput out = RecordOutput.afterHeader();
-        try (OutputStream body = Encoders.open(compression, Compression.DEFAULT_LEVEL, out)) {
+        try (OutputStream body = compression.encoder(Compression.DEFAULT_LEVEL, out)) {
             records.writeTo(body);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -51,7 +51,7 @@ final class BatchRewriter {
     /** Copies the records whose index passes. A batch that ends up empty is a bare header. */
     RecordBatch rewrite(IntPredicate keep, Compression codec, int level) {
         try (RecordInput in = RecordInput.of(source, Long.MAX_VALUE);
-                OutputStream out = Encoders.open(codec, level, target)) {
+                OutputStream out = codec.encoder(level, target)) {
             for (int index = 0; index < source.recordCount(); index++) {
                 copyRecord(in, out, keep.test(index));
             }

@@ -1,6 +1,8 @@
 package dev.sololog.protocol.record;
 
 import dev.sololog.protocol.record.InvalidBatchException.Reason;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Locale;
 
 /** The codecs that a batch's records can be compressed with. */
@@ -37,6 +39,11 @@ public enum Compression {
                         Reason.UNSUPPORTED_COMPRESSION,
                         "The batch uses the unknown codec " + id + ". Use gzip, snappy, lz4 or zstd.");
         };
+    }
+
+    /** Plain batches are built during start-up, which should not pay for loading the codecs. */
+    OutputStream encoder(int level, OutputStream out) throws IOException {
+        return this == NONE ? out : Encoders.open(this, level, out);
     }
 
     String label() {
