@@ -37,7 +37,12 @@ record Assignment(String key, String value, String origin) {
     }
 
     String invalid(String reason) {
-        String hint = value.contains(" #") ? ". A comment needs a line of its own" : "";
+        String hint = "";
+        if (value.contains(" #")) {
+            hint = ". A comment needs a line of its own";
+        } else if (value.startsWith("\"") || value.startsWith("'")) {
+            hint = ". Leave out the quotes";
+        }
         return locate("Invalid value '" + shorten(value) + "' for configuration " + key + ": " + reason + hint);
     }
 

@@ -128,7 +128,7 @@ final class StaticSettings {
         String folder = folders.get(0);
         // Taken literally, each of these would put the data somewhere that nobody meant.
         if (folder.startsWith("\"") || folder.startsWith("'") || folder.startsWith("~") || folder.contains("${")) {
-            errors.add(layer.invalid(setting, "expected a plain path, with no quotes, ~ or variables"));
+            errors.add(layer.invalid(setting, "expected a plain path, with no ~ or variables"));
         } else if (layer.has(setting) && folder.contains(" #")) {
             errors.add(layer.invalid(setting, "expected a plain path"));
         }

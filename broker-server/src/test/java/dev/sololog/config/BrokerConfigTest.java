@@ -71,6 +71,7 @@ class BrokerConfigTest {
                 "advertised.listeners=PLAINTEXT://0.0.0.0:9092 | clients cannot connect",
                 "advertised.listeners=OTHER://a:9092 | no listener is named OTHER",
                 "log.dirs=/a,/b | exactly one folder",
+                "log.dirs=\"/data\" | Leave out the quotes",
                 "log.dirs=~/data | plain path",
                 "log.dirs=/data # mine | line of its own",
                 "node.id=1;broker.id=2 | only one of the two",
