@@ -1,0 +1,40 @@
+package dev.sololog.daemon;
+
+import dev.sololog.config.BrokerConfig;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** What the launcher tells the JVM about its surroundings. */
+record Install(Path home, Path logs, long launchedMs) {
+    static Install fromSystemProperties() {
+        Path home = Path.of(System.getProperty("sololog.home", "")).toAbsolutePath();
+        String logs = System.getProperty("sololog.logs");
+        Long launchedUs = Long.getLong("sololog.launched.us");
+        return new Install(
+                home,
+                logs == null ? home.resolve("logs") : Path.of(logs).toAbsolutePath(),
+                launchedUs == null ? System.currentTimeMillis() : launchedUs / 1000);
+    }
+
+    static String version() {
+        return Objects.requireNonNullElse(Install.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /** The JVM opens a jar on first need, when a rebuild may have replaced it. A failed search opens them all now. */
+    static void holdJarsOpen() {
+        ClassLoader.getSystemResource("in-no-jar");
+    }
+
+    Path loggingFile() {
+        return home.resolve("config/logback.xml");
+    }
+
+    BrokerConfig loadSettings(Arguments arguments) {
+        Path given = arguments.file();
+        Path file = given == null ? home.resolve("config/server.properties") : given;
+        return given == null && Files.notExists(file)
+                ? BrokerConfig.of(arguments.overrides())
+                : BrokerConfig.load(file, arguments.overrides());
+    }
+}
