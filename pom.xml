@@ -20,6 +20,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Passes -Werror. Set it to false on the command line to see all warnings at once. -->
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <test.jvm.args>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.args>
@@ -239,7 +241,6 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
-              <arg>-Werror</arg>
               <!-- The default links each string concatenation at run time, which slows start-up. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>

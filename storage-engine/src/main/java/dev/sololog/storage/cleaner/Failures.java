@@ -1,0 +1,77 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.storage.disk.RetiredFileException;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.time.Clock;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one log's failure from stopping the others, and retries it with growing pauses. Any thread may read it. */
+final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+    private static final long FIRST_PAUSE_MS = 1000;
+    private static final long MAX_PAUSE_MS = 600_000;
+
+    /** Work on one log. */
+    interface Work {
+        void run() throws IOException;
+    }
+
+    private record Failure(String reason, long pauseMs, long retryAtMs) {}
+
+    private final String activity;
+    private final Clock clock;
+    private final Map<Log, Failure> failures = new ConcurrentHashMap<>();
+
+    Failures(String activity, Clock clock) {
+        this.activity = activity;
+        this.clock = clock;
+    }
+
+    boolean isResting(Log log) {
+        Failure failure = failures.get(log);
+        return failure != null && clock.monotonicMs() < failure.retryAtMs();
+    }
+
+    /** Returns whether the work was done. */
+    boolean attempt(Log log, Work work) {
+        try {
+            work.run();
+            return true;
+        } catch (RetiredFileException | Throttle.AbortedException overtaken) {
+            LOG.debug("{} of {} was overtaken", activity, log.name(), overtaken);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            if (!log.isDeleted()) {
+                Failure last = failures.get(log);
+                long pauseMs = last == null ? FIRST_PAUSE_MS : Math.min(MAX_PAUSE_MS, 2 * last.pauseMs());
+                failures.put(log, new Failure(activity + " failed: " + e, pauseMs, clock.monotonicMs() + pauseMs));
+                LOG.error(
+                        "{} of {} failed, and is tried again in {} s: {}",
+                        activity,
+                        log.name(),
+                        pauseMs / 1000,
+                        e.toString());
+                LOG.debug("The failure in full", e);
+            }
+        }
+        return false;
+    }
+
+    void clear(Log log) {
+        failures.remove(log);
+    }
+
+    void forgetDeleted() {
+        failures.keySet().removeIf(Log::isDeleted);
+    }
+
+    Map<String, String> byName() {
+        Map<String, String> reasons = new HashMap<>();
+        failures.forEach((log, failure) -> reasons.put(log.name(), failure.reason()));
+        return reasons;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogConfig;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.log.Offsets;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentSummary;
+import dev.sololog.storage.time.Clock;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Deletes whole segments by age and by size, in three steps: move each log's start; make that durable with one
+ * checkpoint; rename the segments {@code .deleted}, and remove them after a delay. Owned by the retention thread.
+ */
+final class Retention {
+    private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+    /** How often a full disk is noticed, which makes everything due at once. */
+    private static final long TICK_MS = 1000;
+
+    private record Doomed(Log log, String fileName, long dueMs) {}
+
+    private final LogStore store;
+    private final long checkIntervalMs;
+    private final Clock clock;
+    private final Failures failures;
+    private final Queue<Doomed> doomed = new PriorityQueue<>(Comparator.comparingLong(Doomed::dueMs));
+    private final AtomicBoolean dueNow = new AtomicBoolean();
+    private long lastCheckMs;
+
+    Retention(LogStore store, long checkIntervalMs, Clock clock) {
+        this.store = store;
+        this.checkIntervalMs = checkIntervalMs;
+        this.clock = clock;
+        this.failures = new Failures("Retention", clock);
+        // The first check comes soon, or a broker that restarts often would never delete; but not during start-up.
+        this.lastCheckMs = clock.monotonicMs() - checkIntervalMs + Math.min(checkIntervalMs, 5 * TICK_MS);
+    }
+
+    Failures failures() {
+        return failures;
+    }
+
+    void makeDue() {
+        dueNow.set(true);
+    }
+
+    long step() {
+        if (dueNow.getAndSet(false) || store.isDiskFull() || clock.monotonicMs() - lastCheckMs >= checkIntervalMs) {
+            lastCheckMs = clock.monotonicMs();
+            check();
+        }
+        while (!doomed.isEmpty() && (store.isDiskFull() || doomed.element().dueMs() <= clock.monotonicMs())) {
+            Doomed file = doomed.remove();
+            if (!failures.attempt(file.log(), () -> file.log().home().folder().delete(file.fileName()))
+                    && !file.log().isDeleted()) {
+                doomed.add(new Doomed(file.log(), file.fileName(), clock.monotonicMs() + 10 * TICK_MS));
+                break;
+            }
+        }
+        return Math.min(TICK_MS, checkIntervalMs);
+    }
+
+    private void check() {
+        failures.forgetDeleted();
+        List<Log> shortened = new ArrayList<>();
+        for (Log log : store.logs()) {
+            if (!failures.isResting(log) && failures.attempt(log, () -> advanceStart(log))) {
+                if (log.pruner().hasSegmentsBelowStart()) {
+                    shortened.add(log);
+                } else {
+                    failures.clear(log);
+                }
+            }
+        }
+        if (!shortened.isEmpty() && failures.attempt(shortened.get(0), store::checkpoint)) {
+            for (Log log : shortened) {
+                if (failures.attempt(log, () -> drop(log))) {
+                    failures.clear(log);
+                }
+            }
+        }
+    }
+
+    private void advanceStart(Log log) throws IOException {
+        LogConfig.Cleanup policy = log.config().cleanup();
+        if (!policy.delete() || (policy.retentionMs() < 0 && policy.retentionBytes() < 0)) {
+            return;
+        }
+        Offsets offsets = log.offsets();
+        long excessBytes = policy.retentionBytes() < 0 ? -1 : log.reader().sizeBytes() - policy.retentionBytes();
+        long start = offsets.start();
+        String rule = "";
+        for (Segment segment : log.segments().all()) {
+            SegmentSummary summary = log.reader().summary(segment);
+            if (summary.nextOffset() > offsets.stable()) {
+                break;
+            }
+            if (summary.nextOffset() > start) {
+                if (policy.retentionMs() >= 0 && clock.wallMs() - summary.newestMs() > policy.retentionMs()) {
+                    rule = "retention.ms=" + policy.retentionMs();
+                } else if (excessBytes >= summary.sizeBytes()) {
+                    rule = "retention.bytes=" + policy.retentionBytes();
+                } else {
+                    break;
+                }
+                start = summary.nextOffset();
+            }
+            excessBytes -= summary.sizeBytes();
+        }
+        if (start > offsets.start()) {
+            LOG.info("Deleting offsets {} to {} of {}, by {}", offsets.start(), start - 1, log.name(), rule);
+            log.advanceStart(start);
+        }
+    }
+
+    private void drop(Log log) throws IOException {
+        long dueMs = clock.monotonicMs() + Math.min(log.config().cleanup().fileDeleteDelayMs(), Long.MAX_VALUE / 2);
+        log.pruner().dropBelowStart(name -> doomed.add(new Doomed(log, name, dueMs)));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.disk.CachedFile;
+import dev.sololog.storage.disk.RetiredFileException;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** The compacted copy of some segments while it is written. Closing it removes it, unless it has replaced them. */
+final class SegmentCopy implements Closeable {
+    private static final int BUFFER_BYTES = 256 * 1024;
+
+    private final Log log;
+    private final Segment segment;
+    private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    private long writtenBytes;
+
+    SegmentCopy(Log log, long baseOffset) throws IOException {
+        this.log = log;
+        this.segment = Segment.copy(log.home(), baseOffset);
+    }
+
+    long sizeBytes() {
+        return segment.index().sizeBytes();
+    }
+
+    void add(RecordBatch batch) throws IOException {
+        if (batch.sizeInBytes() > buffer.remaining()) {
+            write(buffer.flip());
+            buffer.clear();
+        }
+        if (batch.sizeInBytes() > buffer.remaining()) {
+            write(batch.bytes());
+        } else {
+            buffer.put(batch.bytes());
+        }
+        segment.index().add(batch, 0, log.config().rolling().indexIntervalBytes());
+    }
+
+    private void write(ByteBuffer bytes) throws IOException {
+        int length = bytes.remaining();
+        try (CachedFile.Pin pin = segment.file().pin()) {
+            pin.file().write(bytes, writtenBytes);
+        }
+        writtenBytes += length;
+    }
+
+    void replace(
+            List<Segment> sources,
+            long endOffset,
+            SegmentSummary.Arrivals arrivals,
+            SegmentSummary.Compaction compaction)
+            throws IOException {
+        write(buffer.flip());
+        SegmentIndex index = segment.index();
+        index.skipTo(writtenBytes, endOffset);
+        index.close(endOffset);
+        index.inherit(arrivals, compaction);
+        segment.file().sync();
+        segment.seal();
+        if (!log.pruner().swap(sources, segment)) {
+            throw new RetiredFileException(sources.get(0).file().path());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!log.segments().all().contains(segment)) {
+            segment.retire();
+            // Past the point of no return its files are start-up's to finish.
+            if (segment.file().name().endsWith(SegmentFile.CLEANED)) {
+                for (SegmentFile kind : SegmentFile.values()) {
+                    log.home().folder().delete(kind.nameFor(segment.baseOffset()) + SegmentFile.CLEANED);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sololog.storage.disk;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.SyncFailedException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
+
+/** An open file. All access is by position, so threads may share it. */
+public interface DiskFile extends Closeable {
+    /** Fills the buffer as far as the file goes, and returns the number of bytes read. */
+    int read(ByteBuffer into, long position) throws IOException;
+
+    /** Writes all remaining bytes. After a failure any part of them may be in the file. */
+    void write(ByteBuffer from, long position) throws IOException;
+
+    long size() throws IOException;
+
+    void truncate(long size) throws IOException;
+
+    /** After a failure the written bytes may be lost even though they can still be read and a second sync succeeds. */
+    void sync() throws SyncFailedException;
+
+    /** The channel to give to sendfile, if there is a real file underneath. */
+    @Nullable
+    FileChannel channel();
+
+    default void readFully(ByteBuffer into, long position) throws IOException {
+        int wanted = into.remaining();
+        if (read(into, position) < wanted) {
+            throw new EOFException("The file ends before byte " + (position + wanted));
+        }
+    }
+
+    /** Copies bytes to another file, or onto themselves, in bounded pieces. */
+    default void copyTo(long from, long to, DiskFile target, long targetPosition) throws IOException {
+        ByteBuffer piece = ByteBuffer.allocate((int) Math.min(to - from, 128 * 1024));
+        for (long position = from; position < to; position += piece.limit()) {
+            readFully(piece.clear().limit((int) Math.min(piece.capacity(), to - position)), position);
+            target.write(piece.flip(), targetPosition + position - from);
+        }
+    }
+
+    /** Extends the file with real zeros, so that later writes there need no new blocks. */
+    default void fillTo(long size) throws IOException {
+        // A page at a time: larger writes make larger cache pages, which a small sync then writes whole.
+        ByteBuffer zeros = ByteBuffer.allocate(4096);
+        for (long position = size(); position < size; position += zeros.limit()) {
+            write(zeros.clear().limit((int) Math.min(zeros.capacity(), size - position)), position);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sololog.storage.disk;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One directory, with its files by name.
+ *
+ * <p>A deleted topic's path may go to a new topic while background work on the old one is still under way. So each
+ * operation shares a read lock, and {@link #revoke} waits for those and fails all later ones.
+ */
+public final class Folder {
+    private interface Operation<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
+
+    private interface Change {
+        void run() throws IOException;
+    }
+
+    private final Disk disk;
+    private final Path path;
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+    private boolean revoked;
+
+    public Folder(Disk disk, Path path) {
+        this.disk = disk;
+        this.path = path;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public Folder child(String name) {
+        return new Folder(disk, path.resolve(name));
+    }
+
+    public boolean exists() {
+        return disk.exists(path);
+    }
+
+    public boolean has(String name) {
+        return disk.exists(path.resolve(name));
+    }
+
+    public void create() throws IOException {
+        change(() -> disk.createDirectory(path));
+    }
+
+    public DiskFile open(String name) throws IOException {
+        return run(() -> disk.open(path.resolve(name)));
+    }
+
+    public List<String> list() throws IOException {
+        return run(() -> disk.list(path));
+    }
+
+    public void rename(String from, String to) throws IOException {
+        change(() -> disk.rename(path.resolve(from), path.resolve(to)));
+    }
+
+    public void delete(String name) throws IOException {
+        change(() -> disk.delete(path.resolve(name)));
+    }
+
+    public void sync() throws IOException {
+        change(() -> disk.syncDirectory(path));
+    }
+
+    public Disk.Space space() throws IOException {
+        return disk.space(path);
+    }
+
+    /** The content of a small file, or null if it is missing or longer than any that we wrote could be. */
+    public byte @Nullable [] read(String name, int maxBytes) throws IOException {
+        if (!has(name)) {
+            return null;
+        }
+        try (DiskFile file = open(name)) {
+            long size = file.size();
+            if (size > maxBytes) {
+                return null;
+            }
+            ByteBuffer content = ByteBuffer.allocate((int) size);
+            file.readFully(content, 0);
+            return content.array();
+        }
+    }
+
+    /** Sets a small file's content and syncs it. A crash on the way may leave anything in it. */
+    public void write(String name, byte[] content) throws IOException {
+        try (DiskFile file = open(name)) {
+            file.write(ByteBuffer.wrap(content), 0);
+            file.truncate(content.length);
+            file.sync();
+        }
+    }
+
+    /** Sets a small file's content so that a crash leaves the old or the new. Durable after {@link #sync}. */
+    public void replace(String name, byte[] content) throws IOException {
+        write(name + ".tmp", content);
+        rename(name + ".tmp", name);
+    }
+
+    public void revoke() {
+        lock.writeLock().lock();
+        try {
+            revoked = true;
+        } finally {
+            lock.writeLock().unlock();
+        }
+    }
+
+    private void change(Change change) throws IOException {
+        run(() -> {
+            change.run();
+            return path;
+        });
+    }
+
+    private <T> T run(Operation<T> operation) throws IOException {
+        lock.readLock().lock();
+        try {
+            if (revoked) {
+                throw new RetiredFileException(path);
+            }
+            return operation.run();
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sololog.storage.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.storage.disk.Disk;
+import dev.sololog.storage.disk.Folder;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A data folder, locked against other brokers until closed. It is made on first use: there is no format step. */
+public final class DataFolder implements Closeable {
+    public static final int FORMAT_VERSION = 1;
+
+    private static final String META_FILE = "meta.properties";
+    private static final String FORMAT_KEY = "sololog.format.version";
+    private static final List<String> KAFKA_FILES = List.of("__cluster_metadata-0", "recovery-point-offset-checkpoint");
+
+    /** What {@code meta.properties} says. */
+    public record Identity(String clusterId, int nodeId) {}
+
+    private final Folder root;
+    private final Identity identity;
+    private final Closeable lock;
+
+    private DataFolder(Folder root, Identity identity, Closeable lock) {
+        this.root = root;
+        this.identity = identity;
+        this.lock = lock;
+    }
+
+    /** Locks the folder, creating it with the given identity if it has none yet. */
+    public static DataFolder open(Disk disk, Path path, Supplier<Identity> identityIfNew) throws IOException {
+        Folder root = new Folder(disk, path.toAbsolutePath().normalize());
+        readIdentity(root); // Refuses a foreign folder before the lock file is put in it.
+        createDurably(disk, root.path());
+        Closeable lock = disk.tryLock(root.path().resolve(".lock"));
+        if (lock == null) {
+            throw new DataFolderException("The data folder " + root.path()
+                    + " is in use by another broker. Stop that one, or set log.dirs to another folder.");
+        }
+        try {
+            Identity stored = readIdentity(root);
+            return new DataFolder(root, stored != null ? stored : writeIdentity(root, identityIfNew.get()), lock);
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** The identity of a folder, or null if it is unused. Takes no lock and writes nothing. */
+    public static @Nullable Identity readIdentity(Folder root) throws IOException {
+        byte[] content = root.read(META_FILE, 64 * 1024);
+        Properties meta = new Properties();
+        try {
+            meta.load(new ByteArrayInputStream(content == null ? new byte[0] : content));
+            String format = meta.getProperty(FORMAT_KEY);
+            if (format == null
+                    && (meta.containsKey("version") || KAFKA_FILES.stream().anyMatch(root::has))) {
+                throw new DataFolderException("The data folder " + root.path() + " belongs to Apache Kafka and was left"
+                        + " untouched. Set log.dirs to an empty folder, and copy records over with MirrorMaker 2.");
+            }
+            if (!root.has(META_FILE)) {
+                return null;
+            }
+            if (Integer.parseInt(meta.getProperty(FORMAT_KEY, "").strip()) > FORMAT_VERSION) {
+                throw new DataFolderException("The data folder " + root.path() + " has format version " + format
+                        + ", and this release reads up to " + FORMAT_VERSION + ". Use a newer Sololog.");
+            }
+            String clusterId = meta.getProperty("cluster.id", "").strip();
+            if (clusterId.isEmpty()) {
+                throw new IllegalArgumentException("no cluster id");
+            }
+            return new Identity(
+                    clusterId, Integer.parseInt(meta.getProperty("node.id", "").strip()));
+        } catch (IllegalArgumentException e) {
+            throw new DataFolderException(root.path().resolve(META_FILE) + " is damaged: it must give " + FORMAT_KEY
+                    + ", cluster.id and node.id. Mend it, or restore it from a backup.");
+        }
+    }
+
+    private static Identity writeIdentity(Folder root, Identity identity) throws IOException {
+        String content = FORMAT_KEY + "=" + FORMAT_VERSION + "\ncluster.id=" + identity.clusterId() + "\nnode.id="
+                + identity.nodeId() + "\n";
+        root.replace(META_FILE, content.getBytes(UTF_8));
+        root.sync();
+        return identity;
+    }
+
+    private static void createDurably(Disk disk, Path directory) throws IOException {
+        Path parent = directory.getParent();
+        if (parent != null && !disk.exists(directory)) {
+            createDurably(disk, parent);
+            disk.createDirectory(directory);
+            disk.syncDirectory(parent);
+        }
+    }
+
+    public Folder root() {
+        return root;
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

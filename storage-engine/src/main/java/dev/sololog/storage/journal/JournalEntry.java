@@ -1,0 +1,39 @@
+package dev.sololog.storage.journal;
+
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/**
+ * Says that a log is durable up to the end of these bytes of a segment. If the journal holds the bytes, replay writes
+ * them back; an entry of length zero follows a sync of the segment itself.
+ *
+ * @param nextOffset the log's offset at the end of the bytes
+ */
+public record JournalEntry(UUID topicId, int partition, long segment, int position, int length, long nextOffset) {
+    /** The CRC, the generation, and the fields. */
+    static final int HEADER_BYTES = 4 + 8 + 16 + 4 + 8 + 4 + 4 + 8;
+
+    public long endPosition() {
+        return (long) position + length;
+    }
+
+    void write(ByteBuffer out) {
+        out.putLong(topicId.getMostSignificantBits())
+                .putLong(topicId.getLeastSignificantBits())
+                .putInt(partition)
+                .putLong(segment)
+                .putInt(position)
+                .putInt(length)
+                .putLong(nextOffset);
+    }
+
+    static JournalEntry read(ByteBuffer in) {
+        return new JournalEntry(
+                new UUID(in.getLong(), in.getLong()),
+                in.getInt(),
+                in.getLong(),
+                in.getInt(),
+                in.getInt(),
+                in.getLong());
+    }
+}

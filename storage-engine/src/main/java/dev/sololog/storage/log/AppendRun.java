@@ -1,0 +1,135 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.LogException.Reason;
+import dev.sololog.storage.producer.ProducerState;
+import dev.sololog.storage.producer.Producers;
+import dev.sololog.storage.segment.AbortedTransaction;
+import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentIndex;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Batches that go into a segment together. Each is checked against its producer as the run so far would leave it, and
+ * the log changes only once all are written; so a failed write has nothing to undo. Used under the log's lock.
+ */
+final class AppendRun {
+    /** Up to this size a copy costs less than a system call for each batch. */
+    private static final int MAX_GATHERED_BYTES = 32 * 1024;
+
+    private final Producers producers;
+    private final Origin origin;
+    private final int leaderEpoch;
+    private final List<RecordBatch> batches = new ArrayList<>();
+    private final Map<Long, ProducerState> drafts = new HashMap<>();
+    private long nextOffset;
+    private long sizeBytes;
+
+    AppendRun(Producers producers, Origin origin, long nextOffset, int leaderEpoch) {
+        this.producers = producers;
+        this.origin = origin;
+        this.nextOffset = nextOffset;
+        this.leaderEpoch = leaderEpoch;
+    }
+
+    long sizeBytes() {
+        return sizeBytes;
+    }
+
+    long nextOffset() {
+        return nextOffset;
+    }
+
+    AppendResult offer(RecordBatch batch) {
+        batch.assign(nextOffset, leaderEpoch);
+        if (origin == Origin.CLIENT && batch.hasProducerId()) {
+            ProducerState draft = drafts.get(batch.producerId());
+            ProducerState producer = draft != null ? draft : producers.get(batch.producerId());
+            ProducerState.Sent original = producer.originalOf(batch);
+            if (original != null) {
+                return new AppendResult(original.baseOffset(), original.maxTimestamp(), null);
+            }
+            LogException refusal = check(producer, batch);
+            if (refusal != null) {
+                return AppendResult.refused(refusal);
+            }
+            drafts.put(producer.id(), producer.after(batch, 0));
+        }
+        batches.add(batch);
+        nextOffset = batch.nextOffset();
+        sizeBytes += batch.sizeInBytes();
+        return new AppendResult(batch.baseOffset(), batch.maxTimestamp(), null);
+    }
+
+    private @Nullable LogException check(ProducerState producer, RecordBatch batch) {
+        short epoch = batch.producerEpoch();
+        if (epoch < producer.epoch()) {
+            return refusal(Reason.STALE_PRODUCER_EPOCH, batch, "has been replaced by epoch " + producer.epoch());
+        }
+        if (batch.isTransactional() && !producers.isAdmitted(producer.id(), epoch)) {
+            return refusal(Reason.INVALID_TRANSACTION_STATE, batch, "has no open transaction on this partition");
+        }
+        if (!batch.isTransactional() && producer.isInTransaction()) {
+            return refusal(Reason.INVALID_TRANSACTION_STATE, batch, "sent plain records inside its transaction");
+        }
+        if (producer.isKnown() && batch.baseSequence() != producer.nextSequence(epoch)) {
+            return refusal(
+                    Reason.OUT_OF_ORDER_SEQUENCE,
+                    batch,
+                    "sent sequence " + batch.baseSequence() + " where " + producer.nextSequence(epoch) + " is next");
+        }
+        return null;
+    }
+
+    private static LogException refusal(Reason reason, RecordBatch batch, String fault) {
+        return new LogException(
+                reason, "Producer " + batch.producerId() + " at epoch " + batch.producerEpoch() + " " + fault + ".");
+    }
+
+    /** Writes the batches, and then tells the index and the producers. */
+    void appendTo(Segment segment, long wallMs, int indexIntervalBytes) throws IOException {
+        if (batches.isEmpty()) {
+            return;
+        }
+        write(segment);
+        SegmentIndex index = segment.index();
+        long position = index.sizeBytes();
+        Extent written = new Extent(position, position + sizeBytes, index.nextOffset(), nextOffset);
+        for (RecordBatch batch : batches) {
+            note(batch, index, producers, wallMs, indexIntervalBytes);
+        }
+        segment.markRecent(written);
+    }
+
+    /** Derives all that follows from one stored batch: the same at append, in recovery and in a rebuild. */
+    static void note(RecordBatch batch, SegmentIndex index, Producers producers, long wallMs, int indexIntervalBytes) {
+        index.add(batch, wallMs, indexIntervalBytes);
+        AbortedTransaction aborted = producers.apply(batch, wallMs);
+        if (aborted != null) {
+            index.add(aborted);
+        }
+    }
+
+    private void write(Segment segment) throws IOException {
+        if (batches.size() > 1 && sizeBytes <= MAX_GATHERED_BYTES) {
+            ByteBuffer gathered = ByteBuffer.allocate((int) sizeBytes);
+            for (RecordBatch batch : batches) {
+                gathered.put(batch.bytes());
+            }
+            segment.write(gathered.flip(), 0);
+            return;
+        }
+        long written = 0;
+        for (RecordBatch batch : batches) {
+            segment.write(batch.bytes(), written);
+            written += batch.sizeInBytes();
+        }
+    }
+}

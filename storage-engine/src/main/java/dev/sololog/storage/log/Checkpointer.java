@@ -1,0 +1,95 @@
+package dev.sololog.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.storage.disk.Folder;
+import dev.sololog.storage.journal.Journal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Moves the recovery points up, so that the journal's older file can be used again and recovery stays short. In order:
+ * switch journal files; sync each changed log; record all logs atomically. Guarded by its own monitor.
+ */
+final class Checkpointer {
+    private final Folder root;
+    private final Journal journal;
+    private final LogServices services;
+    private final StoreConfig config;
+    private final Supplier<Collection<Log>> logs;
+    private long recordedGeneration;
+    private long bytesAtLast;
+    private long lastMs;
+
+    Checkpointer(
+            Folder root,
+            Journal journal,
+            long recordedGeneration,
+            LogServices services,
+            StoreConfig config,
+            Supplier<Collection<Log>> logs) {
+        this.root = root;
+        this.journal = journal;
+        this.recordedGeneration = recordedGeneration;
+        this.services = services;
+        this.config = config;
+        this.logs = logs;
+    }
+
+    boolean isJournalFull() {
+        return journal.position() >= config.sizes().journalBytes();
+    }
+
+    synchronized void checkpointIfDue() throws IOException {
+        long newBytes = services.rounds().appendedBytes() - bytesAtLast;
+        boolean timeIsUp = services.clock().monotonicMs() - lastMs >= config.checkpointIntervalMs();
+        if (isJournalFull() || newBytes >= config.sizes().checkpointBytes() || (timeIsUp && newBytes > 0)) {
+            if (journal.generation() == recordedGeneration && hasRoomForJournal()) {
+                journal.prepareNext(config.sizes().journalBytes());
+            }
+            checkpoint(false);
+        }
+    }
+
+    private boolean hasRoomForJournal() throws IOException {
+        return root.space().usableBytes() > 4 * config.sizes().journalBytes();
+    }
+
+    synchronized void checkpoint(boolean clean) throws IOException {
+        // After a failed attempt the other file is still needed.
+        if (journal.generation() == recordedGeneration) {
+            journal.nextGeneration();
+        }
+        long bytes = services.rounds().appendedBytes();
+        services.reserve().drawOnFor(() -> record(clean));
+        recordedGeneration = journal.generation();
+        bytesAtLast = bytes;
+        lastMs = services.clock().monotonicMs();
+    }
+
+    private void record(boolean clean) throws IOException {
+        long expiredMs = services.clock().wallMs() - config.producerExpiryMs();
+        List<Log> included = new ArrayList<>();
+        Map<LogId, LogState> states = new LinkedHashMap<>();
+        for (Log log : logs.get()) {
+            try {
+                log.expireProducers(expiredMs);
+                states.put(log.id(), log.sync().prepareCheckpoint());
+                included.add(log);
+            } catch (IOException e) {
+                if (!log.isDeleted()) {
+                    throw e;
+                }
+            }
+        }
+        new Checkpoint(journal.generation(), clean, states).store(root);
+        for (Log log : included) {
+            log.sync().markCheckpointed(requireNonNull(states.get(log.id())));
+        }
+    }
+}

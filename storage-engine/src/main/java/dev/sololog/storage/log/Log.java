@@ -1,0 +1,327 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.LogException.Reason;
+import dev.sololog.storage.producer.ProducerState;
+import dev.sololog.storage.producer.Producers;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentFolder;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One partition: an append-only sequence of batches in segments.
+ *
+ * <p>This monitor guards the end of the log and its producers. It is held for page-cache writes and never for a sync,
+ * so event loops may take it. Readers work from the published {@link Offsets} and a snapshot of the segments.
+ */
+public final class Log {
+    private static final Logger LOG = LoggerFactory.getLogger(Log.class);
+
+    private final LogId id;
+    private final String name;
+    private final LogFolder folder;
+    private final SegmentFolder home;
+    private final LogServices services;
+    private final Segments segments;
+    private final Producers producers;
+    private final LogSync sync;
+    private final LogReader reader;
+    private final LogPruner pruner;
+    private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet();
+    private volatile LogConfig config;
+    private volatile EpochHistory epochs;
+    private volatile Offsets offsets = new Offsets(0, 0, 0, 0);
+    private volatile @Nullable LogException refusal;
+    private long startOffset;
+
+    Log(LogId id, String name, LogConfig config, LogServices services, LogRecovery.Result recovered) {
+        this.id = id;
+        this.name = name;
+        this.config = config;
+        this.services = services;
+        this.folder = recovered.folder();
+        this.home = recovered.home();
+        this.segments = new Segments(recovered.segments());
+        this.producers = recovered.producers();
+        this.epochs = recovered.epochs();
+        this.startOffset = recovered.checkpointed().startOffset();
+        this.sync = new LogSync(this, folder, services, recovered.checkpointed(), end());
+        this.reader = new LogReader(this, recovered.damage());
+        this.pruner = new LogPruner(this);
+        publishOffsets();
+    }
+
+    public LogId id() {
+        return id;
+    }
+
+    /** The name of its folder, such as {@code orders-0}. */
+    public String name() {
+        return name;
+    }
+
+    public LogConfig config() {
+        return config;
+    }
+
+    public void reconfigure(LogConfig config) {
+        this.config = config;
+    }
+
+    public Offsets offsets() {
+        return offsets;
+    }
+
+    public EpochHistory epochs() {
+        return epochs;
+    }
+
+    public Segments segments() {
+        return segments;
+    }
+
+    public SegmentFolder home() {
+        return home;
+    }
+
+    public LogReader reader() {
+        return reader;
+    }
+
+    public LogSync sync() {
+        return sync;
+    }
+
+    public LogPruner pruner() {
+        return pruner;
+    }
+
+    /** Why the log takes no more writes, if it has been deleted or a sync has failed. */
+    public @Nullable LogException refusal() {
+        return refusal;
+    }
+
+    public boolean isDeleted() {
+        LogException why = refusal;
+        return why != null && why.reason() == Reason.DELETED;
+    }
+
+    /** Runs the watcher, on whichever thread did it, each time more can be read or the log goes. It must not block. */
+    public void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    public void unwatch(Runnable watcher) {
+        watchers.remove(watcher);
+    }
+
+    /** Gives the batches their offsets and writes them to the page cache, with as few system calls as may be. */
+    public List<AppendResult> append(List<RecordBatch> batches, Origin origin) {
+        List<AppendResult> results = new ArrayList<>(batches.size());
+        change(() -> {
+            while (results.size() < batches.size()) {
+                appendRun(batches, origin, results);
+            }
+        });
+        return results;
+    }
+
+    /** Appends one batch of the broker's own and returns its offset. */
+    public long append(RecordBatch batch) {
+        AppendResult result = append(List.of(batch), Origin.BROKER).get(0);
+        if (result.refusal() != null) {
+            throw result.refusal();
+        }
+        return result.baseOffset();
+    }
+
+    /** Takes the batches that have no result yet, as many as fit one segment. */
+    private void appendRun(List<RecordBatch> batches, Origin origin, List<AppendResult> results) {
+        int first = results.size();
+        LogException why = refusalFor(origin);
+        if (why != null) {
+            results.add(AppendResult.refused(why));
+            return;
+        }
+        long wallMs = services.clock().wallMs();
+        AppendRun run =
+                new AppendRun(producers, origin, segments.active().index().nextOffset(), epochs.current());
+        try {
+            makeRoomFor(run, batches.get(first), wallMs);
+            do {
+                results.add(run.offer(batches.get(results.size())));
+            } while (results.size() < batches.size() && hasRoomFor(run, batches.get(results.size())));
+            run.appendTo(segments.active(), wallMs, config.rolling().indexIntervalBytes());
+            sync.appended(run.sizeBytes());
+        } catch (IOException e) {
+            results.subList(first, results.size()).clear();
+            if (!services.reserve().releaseIfShort(run.sizeBytes())) {
+                LOG.error("Could not write to {}: {}", name, e.toString());
+                why = new LogException(Reason.STORAGE_FAILURE, "Could not write to " + name + ": " + e.getMessage());
+                results.addAll(Collections.nCopies(batches.size() - first, AppendResult.refused(why)));
+            }
+        }
+    }
+
+    private @Nullable LogException refusalFor(Origin origin) {
+        return refusal == null && origin == Origin.CLIENT && services.reserve().isDiskFull()
+                ? new LogException(Reason.STORAGE_FAILURE, "The broker's disk is full.")
+                : refusal;
+    }
+
+    private void makeRoomFor(AppendRun run, RecordBatch batch, long wallMs) throws IOException {
+        if (!folder.isCreated()) {
+            folder.create();
+        }
+        SegmentIndex active = segments.active().index();
+        if (!hasRoomFor(run, batch)
+                || active.isFull(config.rolling().maxIndexBytes())
+                || wallMs - active.firstArrivalMs() >= maxSegmentAgeMs()) {
+            rollActive();
+        }
+    }
+
+    private boolean hasRoomFor(AppendRun run, RecordBatch batch) {
+        Segment active = segments.active();
+        long offsetSpan = run.nextOffset() - active.baseOffset() + (batch.nextOffset() - batch.baseOffset());
+        return offsetSpan <= Integer.MAX_VALUE
+                && active.index().sizeBytes() + run.sizeBytes() + batch.sizeInBytes()
+                        <= config.rolling().segmentBytes();
+    }
+
+    /** How long the active segment may stay open after its first batch. */
+    public long maxSegmentAgeMs() {
+        LogConfig.Rolling rolling = config.rolling();
+        long ageMs = rolling.segmentMs();
+        if (rolling.jitterMs() > 0) {
+            // Derived rather than drawn, so that it holds over a restart.
+            long seed = 31L * id.hashCode() + segments.active().baseOffset();
+            ageMs -= new SplittableRandom(seed).nextLong(Math.min(rolling.jitterMs(), ageMs));
+        }
+        return config.cleanup().compact() ? Math.min(ageMs, config.cleanup().maxCompactionLagMs()) : ageMs;
+    }
+
+    /** Closes the segment if it is still the active one and holds anything. */
+    public synchronized void roll(Segment segment) throws IOException {
+        if (segments.active().equals(segment)) {
+            services.reserve().drawOnFor(this::rollActive);
+        }
+    }
+
+    private void rollActive() throws IOException {
+        SegmentIndex closing = segments.active().index();
+        if (closing.nextOffset() > segments.active().baseOffset()) {
+            Segment next = Segment.resume(home, SegmentSummary.empty(closing.nextOffset()));
+            next.truncate(0);
+            closing.close(producers.firstOpenOffset(closing.nextOffset()));
+            segments.replace(List.of(), List.of(next));
+        }
+    }
+
+    /** Hides the records below the offset. That is durable, and their segments may go, after the next checkpoint. */
+    public void advanceStart(long offset) throws IOException {
+        if (offset > offsets.highWatermark()) {
+            throw new LogException(
+                    Reason.OFFSET_OUT_OF_RANGE,
+                    "Offset " + offset + " is past the end of " + name + ", which is " + offsets.highWatermark() + ".");
+        }
+        change(() -> startOffset = Math.max(startOffset, offset));
+        synchronized (this) {
+            if (startOffset == offsets.end()) {
+                roll(segments.active());
+            }
+        }
+    }
+
+    /** Lets a producer write transactional batches here, until the next marker for it. */
+    public synchronized void admit(long producerId, short epoch) {
+        producers.admit(producerId, epoch);
+    }
+
+    public synchronized boolean isAdmitted(long producerId, short epoch) {
+        return producers.isAdmitted(producerId, epoch);
+    }
+
+    public synchronized List<ProducerState> producers() {
+        return producers.all();
+    }
+
+    long wallMs() {
+        return services.clock().wallMs();
+    }
+
+    synchronized void expireProducers(long beforeMs) {
+        producers.expire(beforeMs);
+    }
+
+    synchronized void forgetEpochsBefore(long offset) {
+        epochs = epochs.from(offset);
+    }
+
+    synchronized LogState state() {
+        return new LogState(startOffset, segments.active().index().summary(), epochs, producers.all());
+    }
+
+    synchronized Point end() {
+        Segment active = segments.active();
+        return new Point(
+                active.baseOffset(), active.index().sizeBytes(), active.index().nextOffset());
+    }
+
+    /** Makes a change under the lock, and then tells the watchers if readers can see it. */
+    void change(Runnable change) {
+        boolean visible;
+        synchronized (this) {
+            change.run();
+            visible = publishOffsets();
+        }
+        if (visible && !watchers.isEmpty()) {
+            watchers.forEach(Runnable::run);
+        }
+    }
+
+    private boolean publishOffsets() {
+        Offsets before = offsets;
+        long end = segments.active().index().nextOffset();
+        long highWatermark = Math.max(before.highWatermark(), config.durable() ? sync.syncedOffset() : end);
+        long start = Math.max(startOffset, segments.all().get(0).baseOffset());
+        long stable = Math.max(start, producers.stableOffset(highWatermark, sync.syncedOffset()));
+        offsets = new Offsets(start, stable, highWatermark, end);
+        return highWatermark != before.highWatermark() || stable != before.stable() || start != before.start();
+    }
+
+    /** Refuses all later writes. A failed sync is never retried: the kernel may have dropped the bytes it held. */
+    void fail(IOException cause) {
+        String message = name + " takes no more writes, since it could not be made durable (" + cause.getMessage()
+                + "). Check the disk, then restart the broker: what was acknowledged is recovered.";
+        synchronized (this) {
+            if (refusal != null) {
+                return;
+            }
+            refusal = new LogException(Reason.STORAGE_FAILURE, message);
+        }
+        LOG.error("{}", message);
+    }
+
+    /** Ends all use of the log and its folder. */
+    void close() {
+        synchronized (this) {
+            refusal = new LogException(Reason.DELETED, name + " has been deleted or the broker is stopping.");
+            producers.clear();
+        }
+        home.folder().revoke();
+        segments.all().forEach(Segment::retire);
+        watchers.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sololog.storage.log;
+
+/**
+ * How one log is written and cleaned.
+ *
+ * @param durable whether records wait for their sync before readers see them
+ * @param flushMessages how many unsynced records make an append wait for a sync even so
+ * @param flushMs how soon after an append a sync is asked for
+ */
+public record LogConfig(boolean durable, long flushMessages, long flushMs, Rolling rolling, Cleanup cleanup) {
+    /** When a segment closes, and how densely it is indexed. */
+    public record Rolling(int segmentBytes, long segmentMs, long jitterMs, int indexIntervalBytes, int maxIndexBytes) {}
+
+    /** What the cleaner may remove. A retention of -1 means no limit. */
+    public record Cleanup(
+            boolean delete,
+            long retentionMs,
+            long retentionBytes,
+            long fileDeleteDelayMs,
+            boolean compact,
+            double minDirtyRatio,
+            long minCompactionLagMs,
+            long maxCompactionLagMs,
+            long deleteRetentionMs) {}
+}

@@ -1,0 +1,85 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.storage.disk.Checksummed;
+import dev.sololog.storage.disk.DiskFile;
+import dev.sololog.storage.disk.Folder;
+import dev.sololog.storage.folder.DataFolderException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log's folder and the topic id in it. Creating it syncs nothing: the metadata record is what makes the topic, and
+ * start-up finishes the job. Its log's lock guards creation, and its log's sync lock the rest.
+ */
+final class LogFolder {
+    private static final String ID_FILE = "topic.id";
+
+    private final RootFolder root;
+    private final Folder folder;
+    private final UUID topicId;
+    private volatile long rootChange;
+    private long namedThroughSegment = -1;
+
+    LogFolder(RootFolder root, String name, UUID topicId) {
+        this.root = root;
+        this.folder = root.folder().child(name);
+        this.topicId = topicId;
+    }
+
+    Folder folder() {
+        return folder;
+    }
+
+    boolean isCreated() {
+        return rootChange > 0;
+    }
+
+    /** Makes the folder and its id file, where they are not there already. */
+    void create() throws IOException {
+        boolean exists = folder.exists();
+        if (!exists) {
+            folder.create();
+        }
+        UUID stored = exists ? storedId() : null;
+        if (stored == null) {
+            try (DiskFile file = folder.open(ID_FILE)) {
+                byte[] content = Checksummed.encode(out -> out.writeUTF(topicId.toString()));
+                file.write(ByteBuffer.wrap(content), 0);
+                file.truncate(content.length);
+            }
+        } else if (!stored.equals(topicId)) {
+            throw new DataFolderException(folder.path() + " belongs to the topic with id " + stored + ", not to "
+                    + topicId + ". Move it away, and put the right folder there if you have it.");
+        }
+        rootChange = root.changed();
+    }
+
+    private @Nullable UUID storedId() throws IOException {
+        return Checksummed.decode(folder.read(ID_FILE, 1024), in -> UUID.fromString(in.readUTF()));
+    }
+
+    /** Makes the names that lead to a segment, and to all before it, durable. */
+    void syncNamesThrough(long segment) throws IOException {
+        if (segment > namedThroughSegment) {
+            folder.sync();
+            root.syncThrough(rootChange);
+            namedThroughSegment = segment;
+        }
+    }
+
+    /** Removes the folder, unless it is another topic's. The id goes last, so that a second attempt can still tell. */
+    void remove() throws IOException {
+        UUID stored = storedId();
+        if (folder.exists() && (stored == null || stored.equals(topicId))) {
+            for (String name : folder.list()) {
+                if (!name.equals(ID_FILE)) {
+                    folder.delete(name);
+                }
+            }
+            folder.delete(ID_FILE);
+            root.folder().delete(String.valueOf(folder.path().getFileName()));
+        }
+    }
+}

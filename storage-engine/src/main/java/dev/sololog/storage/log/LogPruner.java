@@ -1,0 +1,77 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.segment.SegmentSwap;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Removes and replaces a log's closed segments, for retention and for compaction. This monitor keeps the two apart,
+ * and is held only for renames and directory syncs.
+ */
+public final class LogPruner {
+    private final Log log;
+
+    LogPruner(Log log) {
+        this.log = log;
+    }
+
+    /** Whether the start has moved past a segment, which a checkpoint and {@link #dropBelowStart} would then remove. */
+    public boolean hasSegmentsBelowStart() {
+        List<Segment> all = log.segments().all();
+        return all.size() > 1 && all.get(1).baseOffset() <= log.offsets().start();
+    }
+
+    /** Renames the segments that are durably below the start to {@code .deleted}, and reports each new name. */
+    public synchronized void dropBelowStart(Consumer<String> onRenamed) throws IOException {
+        long limit = Math.min(log.sync().checkpointedStartOffset(), log.sync().checkpointedSegment());
+        List<Segment> all = log.segments().all();
+        int kept = 0;
+        while (kept + 1 < all.size() && all.get(kept + 1).baseOffset() <= limit) {
+            kept++;
+        }
+        if (kept == 0) {
+            return;
+        }
+        List<Segment> dropped = all.subList(0, kept);
+        takeOut(dropped, List.of());
+        log.forgetEpochsBefore(all.get(kept).baseOffset());
+        for (Segment segment : dropped) {
+            String name = SegmentFile.LOG.nameFor(segment.baseOffset());
+            log.home().deleteDerived(segment.baseOffset());
+            log.home().folder().rename(name, name + SegmentFile.DELETED);
+            onRenamed.accept(name + SegmentFile.DELETED);
+        }
+    }
+
+    /** Puts a synced copy in the place of its sources. Returns false, doing nothing, if retention has taken any. */
+    public synchronized boolean swap(List<Segment> sources, Segment copy) throws IOException {
+        if (log.refusal() != null || !log.segments().all().containsAll(sources)) {
+            return false;
+        }
+        SegmentSwap swap = new SegmentSwap(copy.baseOffset(), copy.index().nextOffset());
+        try {
+            swap.commit(log.home(), copy);
+            takeOut(sources, List.of(copy));
+            swap.finish(
+                    log.home(), copy, sources.stream().map(Segment::baseOffset).toList());
+        } catch (IOException e) {
+            log.fail(e); // A second swap must not overtake this one, which only start-up can now finish.
+            throw e;
+        }
+        return true;
+    }
+
+    private void takeOut(List<Segment> removed, List<Segment> added) {
+        log.segments().replace(removed, added);
+        for (Segment segment : removed) {
+            segment.retire();
+            log.reader().forgetDamageIn(segment);
+        }
+        if (log.isDeleted()) {
+            added.forEach(Segment::retire);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+package dev.sololog.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.storage.disk.RetiredFileException;
+import dev.sololog.storage.segment.AbortedTransaction;
+import dev.sololog.storage.segment.BatchScanner;
+import dev.sololog.storage.segment.Damage;
+import dev.sololog.storage.segment.DamagedLogException;
+import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.ExtentFinder;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a log, without its lock. A segment that the cleaner takes away mid-read is simply looked up again. */
+public final class LogReader {
+    private static final Logger LOG = LoggerFactory.getLogger(LogReader.class);
+    private static final int MAX_REMEMBERED_DAMAGE = 100;
+
+    /** One read. With {@code atLeastOne}, a first batch that exceeds the size is returned anyway. */
+    public record Query(long offset, int maxBytes, boolean atLeastOne, boolean committedOnly) {}
+
+    /** What a read found. The caller closes the slice. */
+    public record Read(Offsets offsets, @Nullable Slice slice, List<AbortedTransaction> aborted) {}
+
+    /** Receives batches in order. */
+    public interface Visitor {
+        /** The scanner stands on a checked batch. Returns whether to go on. */
+        boolean visit(BatchScanner scanner) throws IOException;
+    }
+
+    interface Attempt<T> {
+        T run() throws IOException;
+    }
+
+    private final Log log;
+    private final SegmentLoader loader;
+    private final Map<Path, Damage> damage = new ConcurrentHashMap<>();
+
+    LogReader(Log log, List<Damage> found) {
+        this.log = log;
+        this.loader = new SegmentLoader(log, this::remember);
+        found.forEach(each -> damage.put(each.file(), each));
+    }
+
+    /** Reads only what is recent, so an event loop may call it. Returns null if {@link #read} is needed. */
+    public @Nullable Read tryRead(Query query) {
+        Offsets offsets = offsetsFor(query);
+        long bound = offsets.bound(query.committedOnly());
+        if (query.offset() >= bound) {
+            return new Read(offsets, null, List.of());
+        }
+        try {
+            List<Segment> segments = log.segments().from(query.offset());
+            Extent extent = new ExtentFinder(query.offset(), bound, query.maxBytes(), query.atLeastOne())
+                    .findRecent(segments.get(0));
+            List<AbortedTransaction> aborted = new ArrayList<>(0);
+            return extent == null || (query.committedOnly() && !collectAborted(segments, extent, aborted, false))
+                    ? null
+                    : found(offsets, segments.get(0), extent, aborted);
+        } catch (IOException e) {
+            return null; // The checked read meets it again, and can say what is wrong.
+        }
+    }
+
+    /** Reads anything, checking each batch. Waits for the device. */
+    public Read read(Query query) throws IOException {
+        Read recent = tryRead(query);
+        return recent != null ? recent : retrying(() -> readChecked(query));
+    }
+
+    private Read readChecked(Query query) throws IOException {
+        Offsets offsets = offsetsFor(query);
+        long bound = offsets.bound(query.committedOnly());
+        ExtentFinder finder = new ExtentFinder(query.offset(), bound, query.maxBytes(), query.atLeastOne());
+        List<Segment> segments = log.segments().from(query.offset());
+        for (int i = 0; i < segments.size() && segments.get(i).baseOffset() < bound; i++) {
+            Segment segment = segments.get(i);
+            Extent extent = finder.findChecked(segment, loader.verified(segment), log.epochs());
+            if (extent != null) {
+                List<AbortedTransaction> aborted = new ArrayList<>(0);
+                if (query.committedOnly()) {
+                    collectAborted(segments.subList(i, segments.size()), extent, aborted, true);
+                }
+                return found(offsets, segment, extent, aborted);
+            }
+            requireNoneMissingAfter(segments, i);
+        }
+        return new Read(offsets, null, List.of());
+    }
+
+    private Offsets offsetsFor(Query query) {
+        Offsets offsets = log.offsets();
+        if (log.isDeleted()) {
+            throw requireNonNull(log.refusal());
+        }
+        if (query.offset() < offsets.start() || query.offset() > offsets.end()) {
+            throw new LogException(
+                    LogException.Reason.OFFSET_OUT_OF_RANGE,
+                    log.name() + " holds offsets from " + offsets.start() + " up to " + offsets.end() + ", not "
+                            + query.offset() + ".");
+        }
+        return offsets;
+    }
+
+    private static Read found(Offsets offsets, Segment segment, Extent extent, List<AbortedTransaction> aborted)
+            throws IOException {
+        return extent.sizeBytes() == 0
+                ? new Read(offsets, null, List.of())
+                : new Read(offsets, new Slice(segment.file().pin(), extent), aborted);
+    }
+
+    /** Compaction never shortens a segment's range, so a hole between two means that a file has gone missing. */
+    private void requireNoneMissingAfter(List<Segment> segments, int index) throws DamagedLogException {
+        long end = segments.get(index).index().nextOffset();
+        if (index + 1 < segments.size() && end < segments.get(index + 1).baseOffset()) {
+            Path missing = log.home().folder().path().resolve(SegmentFile.LOG.nameFor(end));
+            throw new DamagedLogException(
+                    new Damage(missing, 0, 0, end, segments.get(index + 1).baseOffset()));
+        }
+    }
+
+    /** Returns false if that would have to wait for the device and may not. */
+    private boolean collectAborted(
+            List<Segment> segments, Extent extent, List<AbortedTransaction> into, boolean mayWait) throws IOException {
+        for (Segment segment : segments) {
+            SegmentIndex index = mayWait ? loader.summarized(segment) : segment.indexIfLoaded();
+            if (index == null || !index.areAbortsVerified()) {
+                if (!mayWait) {
+                    return false;
+                }
+                index = loader.verified(segment);
+            }
+            if (!index.collectAborted(extent.fromOffset(), extent.toOffset(), into)) {
+                break;
+            }
+        }
+        return true;
+    }
+
+    /** The aborted transactions that overlap a range of offsets. */
+    public List<AbortedTransaction> aborted(long fromOffset, long toOffset) throws IOException {
+        return retrying(() -> {
+            List<AbortedTransaction> aborted = new ArrayList<>();
+            collectAborted(log.segments().from(fromOffset), new Extent(0, 0, fromOffset, toOffset), aborted, true);
+            return aborted;
+        });
+    }
+
+    /** Visits each batch that holds offsets of the range, which excludes its end. Waits for the device. */
+    public void scan(long fromOffset, long toOffset, Visitor visitor) throws IOException {
+        AtomicLong next = new AtomicLong(fromOffset);
+        retrying(() -> {
+            List<Segment> segments = log.segments().from(next.get());
+            for (int i = 0; i < segments.size() && next.get() < toOffset; i++) {
+                if (!scanSegment(segments.get(i), next, toOffset, visitor)) {
+                    break;
+                }
+                requireNoneMissingAfter(segments, i);
+            }
+            return next;
+        });
+    }
+
+    private boolean scanSegment(Segment segment, AtomicLong next, long toOffset, Visitor visitor) throws IOException {
+        try (BatchScanner scanner = BatchScanner.near(segment, loader.verified(segment), next.get(), log.epochs())) {
+            while (scanner.nextFrom(next.get())) {
+                if (scanner.header().baseOffset() >= toOffset || !visitor.visit(scanner)) {
+                    return false;
+                }
+                next.set(scanner.header().nextOffset());
+                if (next.get() >= toOffset) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** Waits for the device the first time. */
+    public SegmentSummary summary(Segment segment) throws IOException {
+        return loader.summarized(segment).summary();
+    }
+
+    SegmentIndex verified(Segment segment) throws IOException {
+        return loader.verified(segment);
+    }
+
+    /** The bytes in all segments. Waits for the device the first time. */
+    public long sizeBytes() throws IOException {
+        return retrying(() -> {
+            long size = 0;
+            for (Segment segment : log.segments().all()) {
+                size += loader.summarized(segment).sizeBytes();
+            }
+            return size;
+        });
+    }
+
+    <T> T retrying(Attempt<T> attempt) throws IOException {
+        while (true) {
+            try {
+                return attempt.run();
+            } catch (RetiredFileException replaced) {
+                if (log.isDeleted()) {
+                    throw requireNonNull(log.refusal());
+                }
+            } catch (DamagedLogException e) {
+                remember(e.damage());
+                throw e;
+            }
+        }
+    }
+
+    /** The damage last met in each file. */
+    public List<Damage> damage() {
+        return List.copyOf(damage.values());
+    }
+
+    void forgetDamageIn(Segment segment) {
+        damage.remove(segment.file().path());
+    }
+
+    private void remember(Damage found) {
+        if (damage.size() < MAX_REMEMBERED_DAMAGE && !found.equals(damage.put(found.file(), found))) {
+            report(found);
+        }
+    }
+
+    static void report(Damage damage) {
+        LOG.error("{}. Those records are never served; the ones before and after them are.", damage);
+    }
+}

@@ -1,0 +1,240 @@
+package dev.sololog.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.disk.CachedFile;
+import dev.sololog.storage.disk.DiskFile;
+import dev.sololog.storage.journal.Journal;
+import dev.sololog.storage.journal.JournalEntry;
+import dev.sololog.storage.producer.ProducerBudget;
+import dev.sololog.storage.producer.Producers;
+import dev.sololog.storage.segment.BatchScanner;
+import dev.sololog.storage.segment.Damage;
+import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.segment.SegmentFolder;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brings one log from its checkpoint to its true end, reading only what came after that.
+ *
+ * <p>The durable point is the end of the last journal entry, or else the checkpoint. Bad bytes after it are a torn
+ * tail, which nobody was promised: they are saved aside and cut. Bad bytes before it are damage, and stay. Every step
+ * may be repeated, so recovery may itself be killed.
+ */
+final class LogRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
+
+    /** The parts of a log. */
+    record Result(
+            LogFolder folder,
+            SegmentFolder home,
+            List<Segment> segments,
+            Producers producers,
+            EpochHistory epochs,
+            LogState checkpointed,
+            List<Damage> damage) {}
+
+    private final LogFolder folder;
+    private final SegmentFolder home;
+    private final LogState checkpoint;
+    private final Producers producers;
+    private final int indexIntervalBytes;
+    private final long wallMs;
+    private final List<Segment> segments = new ArrayList<>();
+    private final List<Damage> damage = new ArrayList<>();
+    private Point durable;
+
+    LogRecovery(
+            LogFolder folder,
+            SegmentFolder home,
+            LogState checkpoint,
+            ProducerBudget budget,
+            LogConfig config,
+            long wallMs) {
+        this.folder = folder;
+        this.home = home;
+        this.checkpoint = checkpoint;
+        this.producers = new Producers(budget, checkpoint.producers());
+        this.indexIntervalBytes = config.rolling().indexIntervalBytes();
+        this.wallMs = wallMs;
+        this.durable = checkpoint.recoveryPoint();
+    }
+
+    /** A log with nothing in it. If its files cannot be made now, its first append tries again. */
+    Result create() {
+        Segment first = Segment.resume(home, checkpoint.active());
+        try {
+            folder.create();
+            first.truncate(0);
+        } catch (IOException e) {
+            LOG.warn("Could not create {} yet: {}", home.folder().path(), e.toString());
+        }
+        return new Result(folder, home, List.of(first), producers, checkpoint.epochs(), checkpoint, damage);
+    }
+
+    Result recover(List<Journal.Replayed> journal, boolean clean) throws IOException {
+        folder.create();
+        try {
+            replay(journal);
+            NavigableSet<Long> stored = FolderSweep.sweep(home, checkpoint);
+            long first = checkpoint.active().baseOffset();
+            stored.headSet(first).forEach(base -> segments.add(Segment.stored(home, base)));
+            segments.add(Segment.resume(home, checkpoint.active()));
+            recoverTail(new TreeSet<>(stored.tailSet(first, false)));
+        } catch (IOException | RuntimeException e) {
+            segments.forEach(Segment::retire);
+            throw e;
+        }
+        damage.forEach(LogReader::report);
+        EpochHistory epochs = checkpoint.epochs();
+        return new Result(
+                folder,
+                home,
+                segments,
+                producers,
+                clean ? epochs : epochs.raisedAt(active().index().nextOffset()),
+                checkpoint,
+                damage);
+    }
+
+    private Segment active() {
+        return segments.get(segments.size() - 1);
+    }
+
+    private void replay(List<Journal.Replayed> journal) throws IOException {
+        Map<Long, List<Journal.Replayed>> bySegment = new TreeMap<>();
+        for (Journal.Replayed replayed : journal) {
+            JournalEntry entry = replayed.entry();
+            Point end = new Point(entry.segment(), entry.endPosition(), entry.nextOffset());
+            if (end.isAfter(checkpoint.recoveryPoint())) {
+                bySegment
+                        .computeIfAbsent(entry.segment(), segment -> new ArrayList<>())
+                        .add(replayed);
+                durable = end.isAfter(durable) ? end : durable;
+            }
+        }
+        for (Map.Entry<Long, List<Journal.Replayed>> segment : bySegment.entrySet()) {
+            try (DiskFile file = home.folder().open(SegmentFile.LOG.nameFor(segment.getKey()))) {
+                for (Journal.Replayed replayed : segment.getValue()) {
+                    file.write(replayed.data().duplicate(), replayed.entry().position());
+                }
+            }
+        }
+    }
+
+    private void recoverTail(NavigableSet<Long> later) throws IOException {
+        if (active().fileSize() < checkpoint.active().sizeBytes()) {
+            LOG.error(
+                    "{} is shorter than the {} bytes that were made durable. Reads of the missing part will fail.",
+                    active().file().path(),
+                    checkpoint.active().sizeBytes());
+        }
+        while (active().baseOffset() < durable.segment()) {
+            long next = requireNonNull(later.pollFirst());
+            scanDurable(Math.max(active().fileSize(), active().index().sizeBytes()), next);
+            open(next);
+        }
+        scanDurable(durable.position(), durable.offset());
+        while (scanUnsynced()
+                && !later.isEmpty()
+                && later.first() == active().index().nextOffset()) {
+            open(requireNonNull(later.pollFirst()));
+        }
+        for (long unreachable : later) {
+            dropSegment(unreachable);
+        }
+    }
+
+    private void open(long baseOffset) {
+        active().index().close(producers.firstOpenOffset(baseOffset));
+        segments.add(Segment.resume(home, SegmentSummary.empty(baseOffset)));
+    }
+
+    private void scanDurable(long toPosition, long toOffset) throws IOException {
+        SegmentIndex index = active().index();
+        if (index.sizeBytes() >= toPosition) {
+            return;
+        }
+        try (BatchScanner scanner = scanner(toPosition, toOffset)) {
+            while (!takeValid(scanner)) {
+                Damage found = scanner.skipDamage();
+                damage.add(found);
+                index.skipTo(found.toPosition(), found.toOffset());
+            }
+        }
+    }
+
+    /** Keeps the valid batches past the durable point. Returns whether nothing had to be cut. */
+    private boolean scanUnsynced() throws IOException {
+        SegmentIndex index = active().index();
+        long fileSize = active().fileSize();
+        long from = index.sizeBytes();
+        if (fileSize <= from) {
+            return true;
+        }
+        try (BatchScanner scanner = scanner(fileSize, active().baseOffset() + Integer.MAX_VALUE + 1L)) {
+            takeValid(scanner);
+        }
+        try (CachedFile.Pin pin = active().file().pin()) {
+            // After a failed sync the page cache shows these bytes as clean although the disk lacks them.
+            pin.file().copyTo(from, index.sizeBytes(), pin.file(), from);
+            if (index.sizeBytes() < fileSize) {
+                reportCut(active().baseOffset(), index.sizeBytes(), fileSize);
+                pin.file().truncate(index.sizeBytes());
+                pin.file().sync();
+            }
+        }
+        return index.sizeBytes() == fileSize;
+    }
+
+    private BatchScanner scanner(long toPosition, long toOffset) throws IOException {
+        SegmentIndex index = active().index();
+        Extent range = new Extent(index.sizeBytes(), toPosition, index.nextOffset(), toOffset);
+        return new BatchScanner(active(), range, false, checkpoint.epochs());
+    }
+
+    /** Returns whether the valid batches reach the end of the scanner's range. */
+    private boolean takeValid(BatchScanner scanner) throws IOException {
+        while (scanner.next()) {
+            RecordBatch batch = scanner.header().isControl() ? scanner.batch() : scanner.header();
+            AppendRun.note(batch, active().index(), producers, wallMs, indexIntervalBytes);
+        }
+        return scanner.isAtEnd();
+    }
+
+    /** Removes a segment that lies beyond a hole in the unsynced tail. */
+    private void dropSegment(long baseOffset) throws IOException {
+        long size;
+        try (DiskFile file = home.folder().open(SegmentFile.LOG.nameFor(baseOffset))) {
+            size = file.size();
+        }
+        if (size > 0) {
+            reportCut(baseOffset, 0, size);
+        }
+        home.delete(baseOffset);
+        home.folder().sync();
+    }
+
+    private void reportCut(long baseOffset, long from, long to) throws IOException {
+        String saved = home.setAside(baseOffset, from, to);
+        LOG.warn(
+                "Cut {} bytes that were never synced from the end of {}; the log goes on at offset {}. {}",
+                to - from,
+                home.folder().path().resolve(SegmentFile.LOG.nameFor(baseOffset)),
+                active().index().nextOffset(),
+                saved == null ? "There was no room to save them." : "They are saved as " + saved + ".");
+    }
+}

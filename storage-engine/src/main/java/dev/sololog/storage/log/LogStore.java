@@ -1,0 +1,195 @@
+package dev.sololog.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.storage.disk.Folder;
+import dev.sololog.storage.disk.HandleCache;
+import dev.sololog.storage.journal.Journal;
+import dev.sololog.storage.producer.ProducerBudget;
+import dev.sololog.storage.segment.Recency;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.segment.SegmentFolder;
+import dev.sololog.storage.time.Clock;
+import dev.sololog.storage.time.Loop;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All the logs of one data folder.
+ *
+ * <p>Its owner opens it, {@link #recover}s each log that the metadata names, and calls {@link #finishRecovery}; logs
+ * that nobody named are forgotten. {@link #syncStep} and {@link #backgroundStep} do the work that waits for the device.
+ * {@link #start} gives each a thread; a simulation calls them itself. Logs are added and removed by one thread at a time.
+ */
+public final class LogStore implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(LogStore.class);
+    private static final long BACKGROUND_TICK_MS = 500;
+
+    private final RootFolder root;
+    private final StoreConfig config;
+    private final Clock clock;
+    private final HandleCache handles;
+    private final Recency recency;
+    private final ProducerBudget producerBudget;
+    private final Journal journal;
+    private final LogServices services;
+    private final Checkpointer checkpointer;
+    private final Loop syncLoop;
+    private final Loop backgroundLoop;
+    private final Map<LogId, Log> logs = new ConcurrentHashMap<>();
+    private @Nullable StoredState unrecovered;
+    private long nextBackgroundSyncMs;
+    private volatile boolean checkpointsFail;
+
+    public LogStore(Folder folder, StoreConfig config, Clock clock, RandomGenerator random) throws IOException {
+        StoredState stored = StoredState.load(folder, random);
+        SpaceReserve reserve = new SpaceReserve(folder, config.sizes().reserveBytes());
+        reserve.releaseIfShort(0);
+        this.root = new RootFolder(folder);
+        this.config = config;
+        this.clock = clock;
+        this.unrecovered = stored;
+        this.handles = new HandleCache(config.maxOpenFiles());
+        this.recency = new Recency(clock);
+        this.producerBudget = new ProducerBudget(config.maxProducers());
+        this.syncLoop = new Loop("sololog-sync", clock, this::syncStep);
+        this.backgroundLoop = new Loop("sololog-checkpoint", clock, this::backgroundStep);
+        this.journal = new Journal(folder, stored.unusedGeneration());
+        this.services =
+                new LogServices(clock, new SyncRounds(journal, config.sizes(), reserve, syncLoop::wake), reserve);
+        this.checkpointer = new Checkpointer(folder, journal, stored.generation(), services, config, logs::values);
+    }
+
+    /** Opens a log that exists according to the metadata, whether or not its folder was ever made. */
+    public Log recover(LogId id, String name, LogConfig logConfig) throws IOException {
+        StoredState stored = requireNonNull(unrecovered, "Recovery has finished");
+        if (stored.isFirstStart()) {
+            requireUnwritten(name);
+        }
+        LogRecovery recovery = recovery(id, name, logConfig, stored.stateOf(id));
+        return add(new Log(id, name, logConfig, services, recovery.recover(stored.takeEntries(id), stored.clean())));
+    }
+
+    private void requireUnwritten(String name) throws IOException {
+        Folder folder = root.folder().child(name);
+        for (String file : folder.exists() ? folder.list() : List.<String>of()) {
+            if (SegmentFile.LOG.baseOffsetOf(file) >= 0 && folder.read(file, 0) == null) {
+                throw Checkpoint.lost(root.folder());
+            }
+        }
+    }
+
+    /** Makes all that was recovered durable. No log may be written or read by a client before this. */
+    public void finishRecovery() throws IOException {
+        checkpoint();
+        unrecovered = null;
+    }
+
+    public boolean isFolderFree(String name) {
+        return !root.folder().has(name);
+    }
+
+    /** Makes an empty log, whose metadata is already durable, in a folder that {@link #isFolderFree}. */
+    public Log create(LogId id, String name, LogConfig logConfig) {
+        return add(new Log(
+                id,
+                name,
+                logConfig,
+                services,
+                recovery(id, name, logConfig, LogState.NEW).create()));
+    }
+
+    private LogRecovery recovery(LogId id, String name, LogConfig logConfig, LogState state) {
+        LogFolder folder = new LogFolder(root, name, id.topicId());
+        SegmentFolder home = new SegmentFolder(folder.folder(), handles, recency);
+        return new LogRecovery(folder, home, state, producerBudget, logConfig, clock.wallMs());
+    }
+
+    private Log add(Log log) {
+        logs.put(log.id(), log);
+        return log;
+    }
+
+    /** Closes logs whose deletion is durable in the metadata, and durably removes their folders. May be repeated. */
+    public void remove(Map<LogId, String> folderNames) throws IOException {
+        for (LogId id : folderNames.keySet()) {
+            Log log = logs.remove(id);
+            if (log != null) {
+                log.close();
+            }
+        }
+        for (Map.Entry<LogId, String> log : folderNames.entrySet()) {
+            new LogFolder(root, log.getValue(), log.getKey().topicId()).remove();
+        }
+        root.syncThrough(root.changed());
+    }
+
+    public Collection<Log> logs() {
+        return Collections.unmodifiableCollection(logs.values());
+    }
+
+    public boolean isDiskFull() {
+        return services.reserve().isDiskFull();
+    }
+
+    public void checkpoint() throws IOException {
+        checkpointer.checkpoint(false);
+    }
+
+    public void start() {
+        syncLoop.start();
+        backgroundLoop.start();
+    }
+
+    /** Runs one sync round, and returns how long the next may be put off. */
+    public long syncStep() {
+        long pauseMs = services.rounds().step();
+        if (checkpointer.isJournalFull() && !checkpointsFail) {
+            backgroundLoop.wake();
+        }
+        return pauseMs;
+    }
+
+    /** Does the background sync and the checkpoint if they are due, and returns how long the next may be put off. */
+    public long backgroundStep() {
+        if (clock.monotonicMs() >= nextBackgroundSyncMs) {
+            services.rounds().stepInBackground();
+            nextBackgroundSyncMs = clock.monotonicMs() + Math.min(config.backgroundSyncMs(), Integer.MAX_VALUE);
+        }
+        try {
+            services.reserve().restore();
+            checkpointer.checkpointIfDue();
+            checkpointsFail = false;
+        } catch (IOException e) {
+            if (!checkpointsFail) {
+                LOG.error("Could not write a checkpoint, so the journal is kept: {}", e.toString());
+            }
+            checkpointsFail = true;
+        }
+        return Math.min(BACKGROUND_TICK_MS, config.backgroundSyncMs());
+    }
+
+    /** Makes everything durable, unless recovery never finished, and closes all files. Appends must have stopped. */
+    @Override
+    public void close() throws IOException {
+        backgroundLoop.close();
+        syncLoop.close();
+        try (journal) {
+            if (unrecovered == null) {
+                services.rounds().step();
+                checkpointer.checkpoint(true);
+            }
+        } finally {
+            logs.values().forEach(Log::close);
+        }
+    }
+}

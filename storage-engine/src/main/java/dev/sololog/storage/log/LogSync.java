@@ -1,0 +1,217 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentIndex;
+import java.io.IOException;
+import java.io.SyncFailedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much of one log is durable, and who waits for more.
+ *
+ * <p>The log's monitor guards the fields. {@link #syncLock} orders the syncs of the log's files, since the kernel
+ * reports a lost write to only one of two threads. Rounds may overlap: each covers all since the last finished one.
+ */
+public final class LogSync {
+    private static final CompletableFuture<@Nullable Void> DONE = CompletableFuture.completedFuture(null);
+
+    /** Unsynced bytes of one segment. */
+    record Piece(Segment segment, long fromPosition, Point end) {}
+
+    /** All that one round makes durable of a log. */
+    record Tail(Log log, List<Piece> pieces, Point end, CompletableFuture<@Nullable Void> done) {
+        long sizeBytes() {
+            long size = 0;
+            for (Piece piece : pieces) {
+                size += piece.end().position() - piece.fromPosition();
+            }
+            return size;
+        }
+    }
+
+    private final Log log;
+    private final LogFolder folder;
+    private final LogServices services;
+    private final Object syncLock = new Object();
+    private volatile Point synced;
+    private volatile Point checkpointed;
+    private volatile long checkpointedStartOffset;
+    private CompletableFuture<@Nullable Void> nextRound = new CompletableFuture<>();
+    private CompletableFuture<@Nullable Void> runningRound = DONE;
+    private long runningRoundOffset = -1;
+    private boolean queued;
+    private boolean queuedInBackground;
+
+    LogSync(Log log, LogFolder folder, LogServices services, LogState checkpoint, Point end) {
+        this.log = log;
+        this.folder = folder;
+        this.services = services;
+        this.checkpointed = checkpoint.recoveryPoint();
+        this.checkpointedStartOffset = checkpoint.startOffset();
+        this.synced = end; // Recovery ends with a checkpoint, before anyone can ask.
+    }
+
+    long syncedOffset() {
+        return synced.offset();
+    }
+
+    /** The first segment that recovery would read. Those before it never change again, but for cleaning. */
+    public long checkpointedSegment() {
+        return checkpointed.segment();
+    }
+
+    long checkpointedStartOffset() {
+        return checkpointedStartOffset;
+    }
+
+    /** Completes when an append that has just been made may be acknowledged. */
+    public CompletableFuture<@Nullable Void> acknowledgement(boolean acksAll) {
+        LogConfig config = log.config();
+        boolean waits = config.durable()
+                ? acksAll || services.rounds().isBehind()
+                : log.offsets().end() - synced.offset() >= config.flushMessages();
+        return waits ? request() : DONE;
+    }
+
+    /** Completes when all that has been appended is durable, or fails with a {@link LogException}. */
+    public CompletableFuture<@Nullable Void> request() {
+        synchronized (log) {
+            long end = log.end().offset();
+            if (end == synced.offset()) {
+                return DONE;
+            }
+            if (end == runningRoundOffset && !runningRound.isDone()) {
+                return runningRound;
+            }
+            enqueue();
+            return nextRound;
+        }
+    }
+
+    /** Like {@link #request}, but does the work on this thread, which must be one that may block. */
+    public void syncNow() throws IOException {
+        services.rounds().runAlone(log);
+    }
+
+    /** Called under the log's lock. */
+    void appended(long bytes) {
+        services.rounds().count(bytes);
+        LogConfig config = log.config();
+        if (config.durable()) {
+            enqueue();
+        } else if (!queuedInBackground) {
+            queuedInBackground = true;
+            services.rounds().enqueueInBackground(log);
+            if (config.flushMs() != Long.MAX_VALUE) {
+                services.clock().schedule(config.flushMs(), this::flush);
+            }
+        }
+    }
+
+    private void flush() {
+        synchronized (log) {
+            queuedInBackground = false;
+            enqueue();
+        }
+    }
+
+    private void enqueue() {
+        if (!queued) {
+            queued = true;
+            services.rounds().enqueue(log);
+        }
+    }
+
+    /** Starts a round that someone may be waiting for. Later appends join the next. */
+    Tail takeTail() {
+        synchronized (log) {
+            queued = false;
+            runningRound = nextRound;
+            nextRound = new CompletableFuture<>();
+            Tail tail = tail(runningRound);
+            runningRoundOffset = tail.end().offset();
+            return tail;
+        }
+    }
+
+    /** Starts a round that no reply waits for, so that a slow one delays none. */
+    Tail takeTailAside() {
+        synchronized (log) {
+            queuedInBackground = false;
+            return tail(new CompletableFuture<>());
+        }
+    }
+
+    private Tail tail(CompletableFuture<@Nullable Void> done) {
+        List<Piece> pieces = new ArrayList<>(1);
+        for (Segment segment : log.segments().from(synced.segment())) {
+            SegmentIndex index = segment.index();
+            long from = segment.baseOffset() == synced.segment() ? synced.position() : 0;
+            if (index.sizeBytes() > from) {
+                pieces.add(new Piece(
+                        segment, from, new Point(segment.baseOffset(), index.sizeBytes(), index.nextOffset())));
+            }
+        }
+        return new Tail(log, pieces, log.end(), done);
+    }
+
+    /** Syncs segments of this log, in order, and the names that lead to them. */
+    void syncFiles(List<Segment> segments) throws IOException {
+        synchronized (syncLock) {
+            LogException refusal = log.refusal();
+            if (refusal != null) {
+                throw new IOException(refusal.getMessage());
+            }
+            try {
+                for (Segment segment : segments) {
+                    segment.file().sync();
+                }
+                folder.syncNamesThrough(segments.get(segments.size() - 1).baseOffset());
+            } catch (SyncFailedException e) {
+                log.fail(e);
+                throw e;
+            }
+        }
+    }
+
+    void markSynced(Point end) {
+        log.change(() -> synced = end.isAfter(synced) ? end : synced);
+    }
+
+    /** Has another round try again after a failure that lost nothing, such as too many open files. */
+    void retry() {
+        synchronized (log) {
+            enqueue();
+        }
+    }
+
+    /** Makes the log durable without the journal, and returns the state that this holds for. */
+    LogState prepareCheckpoint() throws IOException {
+        LogState state;
+        List<Segment> changed;
+        synchronized (log) {
+            state = log.state();
+            changed = log.segments().from(checkpointed.segment());
+        }
+        if (state.recoveryPoint().isAfter(checkpointed)) {
+            syncFiles(changed);
+            for (Segment closed : changed.subList(0, changed.size() - 1)) {
+                closed.seal();
+            }
+            if (changed.size() > 1) {
+                folder.folder().sync();
+            }
+            changed.get(changed.size() - 1).index().flush();
+        }
+        return state;
+    }
+
+    void markCheckpointed(LogState state) {
+        markSynced(state.recoveryPoint());
+        checkpointed = state.recoveryPoint();
+        checkpointedStartOffset = state.startOffset();
+    }
+}

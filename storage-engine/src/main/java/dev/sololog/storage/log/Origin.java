@@ -1,0 +1,9 @@
+package dev.sololog.storage.log;
+
+/** Who wrote a batch. */
+public enum Origin {
+    /** Checked against its producer's sequence and transaction, and refused while the disk is full. */
+    CLIENT,
+    /** The broker's own state and markers, which may use the reserve on a full disk. */
+    BROKER
+}

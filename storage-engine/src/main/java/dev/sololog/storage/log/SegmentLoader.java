@@ -1,0 +1,147 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.disk.RetiredFileException;
+import dev.sololog.storage.producer.ProducerBudget;
+import dev.sololog.storage.producer.Producers;
+import dev.sololog.storage.segment.BatchScanner;
+import dev.sololog.storage.segment.Damage;
+import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import dev.sololog.storage.segment.SegmentSummary.Arrivals;
+import dev.sololog.storage.segment.SegmentSummary.Compaction;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gets a segment's index on first use, rebuilding what is missing or wrong. All of it may wait for the device. */
+final class SegmentLoader {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentLoader.class);
+
+    private final Log log;
+    private final Consumer<Damage> onDamage;
+
+    SegmentLoader(Log log, Consumer<Damage> onDamage) {
+        this.log = log;
+        this.onDamage = onDamage;
+    }
+
+    /** The index, with only its summary known to be right. */
+    SegmentIndex summarized(Segment segment) throws IOException {
+        if (segment.load() == null) {
+            // Oldest first, since each rebuild begins from the summary before it.
+            for (Segment earlier : log.segments().all()) {
+                if (earlier.baseOffset() <= segment.baseOffset() && earlier.load() == null) {
+                    rebuild(earlier, null);
+                }
+            }
+        }
+        SegmentIndex index = segment.load();
+        if (index == null) {
+            throw new RetiredFileException(segment.file().path());
+        }
+        return index;
+    }
+
+    SegmentIndex verified(Segment segment) throws IOException {
+        SegmentIndex index = summarized(segment);
+        if (!index.verify()) {
+            log.roll(segment); // A rebuild then races with no append.
+            rebuild(segment, index);
+        }
+        return segment.index();
+    }
+
+    private void rebuild(Segment segment, @Nullable SegmentIndex faulty) throws IOException {
+        List<Segment> all = log.segments().all();
+        int at = all.indexOf(segment);
+        if (at < 0) {
+            throw new RetiredFileException(segment.file().path());
+        }
+        LOG.warn(
+                "Rebuilding the indexes of {}, which are missing or damaged",
+                segment.file().path());
+        SegmentSummary known = faulty == null ? null : faulty.summary();
+        Extent range = known == null
+                ? new Extent(
+                        0,
+                        segment.fileSize(),
+                        segment.baseOffset(),
+                        all.get(at + 1).baseOffset())
+                : new Extent(0, known.sizeBytes(), segment.baseOffset(), known.nextOffset());
+        Producers producers = at == 0 ? noProducers() : openTransactionsAfter(all.get(at - 1), segment);
+        segment.rebuild(faulty, index -> fill(index, segment, range, producers, known));
+        try {
+            segment.seal();
+        } catch (IOException e) {
+            LOG.warn("Could not store the indexes of {}: {}", segment.file().path(), e.toString());
+        }
+    }
+
+    private void fill(
+            SegmentIndex index, Segment segment, Extent range, Producers producers, @Nullable SegmentSummary known)
+            throws IOException {
+        boolean mayHaveGaps =
+                known == null || known.compaction().hasGaps(); // A lost summary does not say; the batches will.
+        boolean hasGaps = false;
+        long wallMs = log.wallMs();
+        try (BatchScanner scanner = new BatchScanner(segment, range, mayHaveGaps, log.epochs())) {
+            while (!scanner.isAtEnd()) {
+                if (scanner.next()) {
+                    RecordBatch batch = scanner.header().isControl() ? scanner.batch() : scanner.header();
+                    hasGaps |= batch.baseOffset() != index.nextOffset();
+                    AppendRun.note(
+                            batch,
+                            index,
+                            producers,
+                            wallMs,
+                            log.config().rolling().indexIntervalBytes());
+                } else {
+                    Damage damage = scanner.skipDamage();
+                    onDamage.accept(damage);
+                    index.skipTo(damage.toPosition(), damage.toOffset());
+                }
+            }
+        }
+        hasGaps |= index.nextOffset() != range.toOffset();
+        index.skipTo(range.toPosition(), range.toOffset());
+        index.close(producers.firstOpenOffset(range.toOffset()));
+        if (known != null) {
+            index.inherit(known.arrivals(), known.compaction());
+        } else {
+            index.inherit(new Arrivals(wallMs, wallMs), new Compaction(hasGaps, -1, Long.MAX_VALUE));
+        }
+    }
+
+    /** An abort names only its producer, so where its transaction began may have to come from earlier segments. */
+    private Producers openTransactionsAfter(Segment previous, Segment segment) throws IOException {
+        Producers producers = noProducers();
+        long from = summarized(previous).summary().stableOffset();
+        for (Segment earlier : log.segments().from(from)) {
+            if (earlier.baseOffset() >= segment.baseOffset()) {
+                break;
+            }
+            SegmentSummary summary = summarized(earlier).summary();
+            Extent range = new Extent(0, summary.sizeBytes(), earlier.baseOffset(), summary.nextOffset());
+            try (BatchScanner scanner = new BatchScanner(earlier, range, true, log.epochs())) {
+                while (!scanner.isAtEnd()) {
+                    if (!scanner.next()) {
+                        onDamage.accept(scanner.skipDamage());
+                    } else if (scanner.header().isTransactional()) {
+                        producers.apply(scanner.header().isControl() ? scanner.batch() : scanner.header(), 0);
+                    }
+                }
+            }
+        }
+        return producers;
+    }
+
+    private static Producers noProducers() {
+        return new Producers(new ProducerBudget(0), List.of()); // Open transactions are kept whatever the budget.
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.protocol.record.RecordCursor;
+import dev.sololog.storage.segment.BatchScanner;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds records by timestamp, among the offsets from the log's start up to a bound. Waits for the device. */
+public final class TimeSearch {
+    /** A record's place in time and in the log. */
+    public record Found(long timestamp, long offset) {}
+
+    private final Log log;
+    private final long start;
+    private final long bound;
+    private @Nullable Found best;
+
+    private TimeSearch(Log log, long bound) {
+        this.log = log;
+        this.start = log.offsets().start();
+        this.bound = bound;
+    }
+
+    /** The first record at or after the time. */
+    public static Optional<Found> firstAtOrAfter(Log log, long timestamp, long bound) throws IOException {
+        return log.reader().retrying(() -> new TimeSearch(log, bound).firstAtOrAfter(timestamp));
+    }
+
+    /** The first of the records with the largest timestamp. */
+    public static Optional<Found> newest(Log log, long bound) throws IOException {
+        return log.reader().retrying(() -> new TimeSearch(log, bound).newest());
+    }
+
+    private Optional<Found> firstAtOrAfter(long timestamp) throws IOException {
+        for (Segment segment : log.segments().from(start)) {
+            SegmentSummary summary = log.reader().summary(segment);
+            if (best == null && summary.maxTimestamp() >= timestamp) {
+                long from = Math.max(start, log.reader().verified(segment).offsetBefore(timestamp));
+                log.reader().scan(from, Math.min(bound, summary.nextOffset()), scanner -> {
+                    examine(scanner, timestamp, true);
+                    return best == null;
+                });
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private Optional<Found> newest() throws IOException {
+        for (Segment segment : log.segments().from(start)) {
+            SegmentSummary summary = log.reader().summary(segment);
+            if (summary.maxTimestamp() >= newerThanBest()) {
+                long from = summary.maxTimestampOffset();
+                long to = from + 1;
+                if (start > segment.baseOffset() || from >= bound) {
+                    // The segment's newest record may be out of range, so its summary does not settle it.
+                    from = start > segment.baseOffset()
+                            ? start
+                            : log.reader().verified(segment).newestOffsetBelow(bound);
+                    to = Math.min(bound, summary.nextOffset());
+                }
+                log.reader().scan(from, to, scanner -> {
+                    examine(scanner, newerThanBest(), false);
+                    return true;
+                });
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private long newerThanBest() {
+        return best == null ? 0 : best.timestamp() + 1;
+    }
+
+    private void examine(BatchScanner scanner, long atLeast, boolean firstSuffices) throws IOException {
+        if (scanner.header().maxTimestamp() < atLeast) {
+            return;
+        }
+        try (RecordCursor records = scanner.batch().keys()) {
+            while (records.next() && !(firstSuffices && best != null)) {
+                if (records.timestamp() >= Math.max(atLeast, newerThanBest())
+                        && records.offset() >= start
+                        && records.offset() < bound) {
+                    best = new Found(records.timestamp(), records.offset());
+                }
+            }
+        }
+    }
+}

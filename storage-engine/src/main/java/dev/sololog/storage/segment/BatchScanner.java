@@ -1,0 +1,187 @@
+package dev.sololog.storage.segment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.disk.CachedFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.zip.CRC32C;
+
+/**
+ * Walks a segment's file and believes nothing: each batch is checked for its CRC and for what the CRC leaves out,
+ * which is its length, its offset and its leader epoch. Memory does not follow a length that the file claims. Owned by
+ * one thread.
+ */
+public final class BatchScanner implements AutoCloseable {
+    private static final int WINDOW_BYTES = 128 * 1024;
+
+    /** Knows which leader epoch wrote an offset. */
+    public interface Epochs {
+        boolean admits(int epoch, long offset);
+    }
+
+    private final Path path;
+    private final CachedFile.Pin pin;
+    private final FileWindow window;
+    private final Extent range;
+    private final boolean hasGaps;
+    private final Epochs epochs;
+    private final ByteBuffer headerBytes = ByteBuffer.allocate(RecordBatch.HEADER_BYTES);
+    private final RecordBatch header = RecordBatch.at(headerBytes, 0);
+    private long batchPosition;
+    private long position;
+    private long nextOffset;
+    /** The last offset of the next batch, where an index entry tells that instead of its first. */
+    private long expectedLastOffset = -1;
+
+    /** Scans a range that should hold exactly those offsets or, with gaps, some of them. */
+    public BatchScanner(Segment segment, Extent range, boolean hasGaps, Epochs epochs) throws IOException {
+        this.path = segment.file().path();
+        this.pin = segment.file().pin();
+        this.window = new FileWindow(pin.file(), range.fromPosition(), range.toPosition(), WINDOW_BYTES);
+        this.range = range;
+        this.hasGaps = hasGaps;
+        this.epochs = epochs;
+        this.position = range.fromPosition();
+        this.nextOffset = range.fromOffset();
+    }
+
+    /** Scans a verified segment from the offset's batch, or from shortly before it. */
+    public static BatchScanner near(Segment segment, SegmentIndex index, long offset, Epochs epochs)
+            throws IOException {
+        SegmentSummary summary = index.summary();
+        SegmentIndex.Place place = index.floor(Math.min(offset, summary.nextOffset() - 1), Long.MAX_VALUE);
+        Extent range = new Extent(
+                place == null ? 0 : place.position(), summary.sizeBytes(), segment.baseOffset(), summary.nextOffset());
+        BatchScanner scanner =
+                new BatchScanner(segment, range, summary.compaction().hasGaps(), epochs);
+        scanner.expectedLastOffset = place == null ? -1 : place.lastOffset();
+        return scanner;
+    }
+
+    /** Moves to the next batch. Returns false at the end, and at bytes that are no valid batch. */
+    public boolean next() throws IOException {
+        if (!isValidAt(position, !hasGaps)) {
+            return false;
+        }
+        batchPosition = position;
+        position += header.sizeInBytes();
+        nextOffset = header.nextOffset();
+        expectedLastOffset = -1;
+        return true;
+    }
+
+    /** Moves to the next batch that ends at or past the offset. Damage is an error unless wholly before it. */
+    public boolean nextFrom(long offset) throws IOException {
+        while (true) {
+            if (next()) {
+                if (nextOffset > offset) {
+                    return true;
+                }
+            } else if (isAtEnd()) {
+                return false;
+            } else {
+                Damage damage = skipDamage();
+                if (damage.toOffset() > offset) {
+                    throw new DamagedLogException(damage);
+                }
+            }
+        }
+    }
+
+    public boolean isAtEnd() {
+        return position >= range.toPosition();
+    }
+
+    /** Having stopped at bad bytes, moves to where the next valid batch begins. */
+    public Damage skipDamage() throws IOException {
+        long from = position;
+        long fromOffset = nextOffset;
+        expectedLastOffset = -1;
+        // Trying the stated length first avoids mistaking a batch inside a record for one of the log's.
+        RecordBatch stated = window.header(from);
+        long statedEnd = stated == null ? from + 1 : from + stated.sizeInBytes();
+        long resume = isValidAt(statedEnd, false) ? statedEnd : from + 1;
+        while (resume < range.toPosition() && !isValidAt(resume, false)) {
+            resume = window.bytes(resume, RecordBatch.HEADER_BYTES) == null ? range.toPosition() : resume + 1;
+        }
+        position = resume;
+        nextOffset = isAtEnd() ? range.toOffset() : header.baseOffset();
+        return new Damage(path, from, position, fromOffset, nextOffset);
+    }
+
+    private boolean isValidAt(long at, boolean mustFollowOn) throws IOException {
+        RecordBatch candidate = window.header(at);
+        if (candidate == null || !fitsOffsets(candidate, mustFollowOn)) {
+            return false;
+        }
+        headerBytes.put(0, requireNonNull(window.bytes(at, RecordBatch.HEADER_BYTES)), 0, RecordBatch.HEADER_BYTES);
+        return hasValidCrc(at) && !(hasGaps && overlapsSuccessor(at));
+    }
+
+    private boolean fitsOffsets(RecordBatch batch, boolean mustFollowOn) {
+        boolean inPlace = expectedLastOffset >= 0
+                ? batch.lastOffset() == expectedLastOffset
+                : !mustFollowOn || batch.baseOffset() == nextOffset;
+        return inPlace
+                && batch.baseOffset() >= nextOffset
+                && batch.lastOffset() >= batch.baseOffset()
+                && batch.lastOffset() < range.toOffset()
+                && epochs.admits(batch.leaderEpoch(), batch.baseOffset());
+    }
+
+    /** Where gaps are allowed, only its successor can show that a batch's offset is too high. */
+    private boolean overlapsSuccessor(long at) throws IOException {
+        RecordBatch successor = window.header(at + header.sizeInBytes());
+        return successor != null
+                && successor.baseOffset() >= nextOffset
+                && successor.baseOffset() <= header.lastOffset();
+    }
+
+    private boolean hasValidCrc(long at) throws IOException {
+        CRC32C crc = new CRC32C();
+        long end = at + header.sizeInBytes();
+        for (long from = at + RecordBatch.CRC_START; from < end; from += window.capacity()) {
+            ByteBuffer piece = window.bytes(from, (int) Math.min(window.capacity(), end - from));
+            if (piece == null) {
+                return false;
+            }
+            crc.update(piece);
+        }
+        return (int) crc.getValue() == header.crc();
+    }
+
+    /** The current batch's header alone, valid until the scanner moves. */
+    public RecordBatch header() {
+        return header;
+    }
+
+    /** The whole current batch, valid until the scanner moves. */
+    public RecordBatch batch() throws IOException {
+        int size = header.sizeInBytes();
+        ByteBuffer bytes = size <= window.capacity() ? window.bytes(batchPosition, size) : null;
+        if (bytes == null) {
+            bytes = ByteBuffer.allocate(size);
+            pin.file().readFully(bytes, batchPosition);
+            bytes.flip();
+        }
+        return RecordBatch.at(bytes, 0);
+    }
+
+    /** Where the current batch begins. */
+    public long batchPosition() {
+        return batchPosition;
+    }
+
+    /** Where the valid bytes seen so far end. */
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public void close() {
+        pin.close();
+    }
+}

@@ -1,0 +1,205 @@
+package dev.sololog.storage.segment;
+
+import dev.sololog.storage.disk.CachedFile;
+import dev.sololog.storage.segment.SegmentSummary.IndexCheck;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.Predicate;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An append-only file of sorted entries of one size, searched in place, so that memory does not grow with it. The
+ * newest entries wait in a small buffer. Entries from an earlier run are not searched until {@link #verify} passes.
+ *
+ * <p>Guarded by its own monitor, which a search of the file does not hold.
+ */
+final class IndexFile {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexFile.class);
+    private static final int BUFFER_BYTES = 512;
+    private static final int BLOCK_BYTES = 4096;
+    private static final int CRC32C_POLYNOMIAL = 0x82F63B78;
+
+    private final CachedFile file;
+    private final int entryBytes;
+    private final IndexCheck inherited;
+    private volatile boolean verified;
+    private ByteBuffer buffered = ByteBuffer.allocate(0);
+    private int flushedEntries;
+    private int crc;
+
+    IndexFile(CachedFile file, int entryBytes, IndexCheck inherited) {
+        this.file = file;
+        this.entryBytes = entryBytes;
+        this.inherited = inherited;
+        this.verified = inherited.entries() == 0;
+        this.flushedEntries = inherited.entries();
+        this.crc = inherited.crc();
+    }
+
+    CachedFile file() {
+        return file;
+    }
+
+    synchronized int entries() {
+        return flushedEntries + buffered.position() / entryBytes;
+    }
+
+    synchronized IndexCheck check() {
+        return new IndexCheck(entries(), crc);
+    }
+
+    synchronized void append(ByteBuffer entry) {
+        if (buffered.remaining() < entryBytes) {
+            buffered =
+                    ByteBuffer.allocate(2 * (buffered.position() + entryBytes)).put(buffered.flip());
+        }
+        crc = extendCrc(crc, entry.rewind());
+        buffered.put(entry);
+        if (buffered.position() >= BUFFER_BYTES) {
+            try {
+                flush();
+            } catch (IOException e) {
+                LOG.debug("Entries of {} stay in memory for now", file.path(), e);
+            }
+        }
+    }
+
+    /** The JDK's CRC cannot go on from a stored value, which the active segment needs after a restart. */
+    private static int extendCrc(int crc, ByteBuffer bytes) {
+        int value = ~crc;
+        for (int index = 0; index < bytes.limit(); index++) {
+            value ^= bytes.get(index) & 0xFF;
+            for (int bit = 0; bit < Byte.SIZE; bit++) {
+                value = (value >>> 1) ^ (CRC32C_POLYNOMIAL & -(value & 1));
+            }
+        }
+        return ~value;
+    }
+
+    synchronized void flush() throws IOException {
+        if (buffered.position() > 0) {
+            try (CachedFile.Pin pin = file.pin()) {
+                pin.file().write(buffered.slice(0, buffered.position()), (long) flushedEntries * entryBytes);
+            }
+            flushedEntries = entries();
+            buffered = ByteBuffer.allocate(0);
+        }
+    }
+
+    /** Leaves exactly the entries in the file, durably. */
+    void seal() throws IOException {
+        flush();
+        try (CachedFile.Pin pin = file.pin()) {
+            pin.file().truncate((long) entries() * entryBytes);
+            if (entries() > 0) {
+                pin.file().sync();
+            }
+        }
+    }
+
+    boolean isVerified() {
+        return verified;
+    }
+
+    boolean verify() throws IOException {
+        if (!verified) {
+            CRC32C actual = new CRC32C();
+            ByteBuffer piece = ByteBuffer.allocate(16 * BLOCK_BYTES);
+            long length = (long) inherited.entries() * entryBytes;
+            try (CachedFile.Pin pin = file.pin()) {
+                if (pin.file().size() < length) {
+                    return false;
+                }
+                for (long position = 0; position < length; position += piece.limit()) {
+                    piece.clear().limit((int) Math.min(piece.capacity(), length - position));
+                    pin.file().readFully(piece, position);
+                    actual.update(piece.flip());
+                }
+            }
+            verified = (int) actual.getValue() == inherited.crc();
+        }
+        return verified;
+    }
+
+    /** An entry with its place in the index. */
+    record Entry(int number, ByteBuffer bytes) {}
+
+    /** The last trusted entry that passes a test which all entries up to some point pass, and none after. */
+    @Nullable
+    Entry last(Predicate<ByteBuffer> test) throws IOException {
+        int high;
+        synchronized (this) {
+            high = flushedEntries;
+            Entry recent = lastIn(buffered, buffered.position(), high, test);
+            if (recent != null) {
+                return recent;
+            }
+        }
+        int low = verified ? 0 : inherited.entries();
+        if (low == high) {
+            return null;
+        }
+        while ((long) (high - low) * entryBytes > BLOCK_BYTES) {
+            int middle = (low + high) >>> 1;
+            if (test.test(readStored(middle, 1))) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        ByteBuffer block = readStored(low, high - low);
+        return lastIn(block, block.limit(), low, test);
+    }
+
+    private @Nullable Entry lastIn(ByteBuffer block, int length, int firstNumber, Predicate<ByteBuffer> test) {
+        int passing = 0;
+        int failingFrom = length / entryBytes;
+        while (passing < failingFrom) {
+            int middle = (passing + failingFrom) >>> 1;
+            if (test.test(block.slice(middle * entryBytes, entryBytes))) {
+                passing = middle + 1;
+            } else {
+                failingFrom = middle;
+            }
+        }
+        return passing == 0
+                ? null
+                : new Entry(firstNumber + passing - 1, block.slice((passing - 1) * entryBytes, entryBytes));
+    }
+
+    /** Visits entries from the given one on, and returns false as soon as the visitor does. */
+    boolean visit(int firstNumber, Predicate<ByteBuffer> visitor) throws IOException {
+        int number = firstNumber;
+        while (number < entries()) {
+            ByteBuffer block = blockFrom(number);
+            for (int index = 0; index < block.limit(); index += entryBytes, number++) {
+                if (!visitor.test(block.slice(index, entryBytes))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private ByteBuffer blockFrom(int number) throws IOException {
+        int stored;
+        synchronized (this) {
+            stored = flushedEntries - number;
+            if (stored <= 0) {
+                return buffered.slice(-stored * entryBytes, buffered.position() + stored * entryBytes);
+            }
+        }
+        return readStored(number, Math.min(stored, BLOCK_BYTES / entryBytes));
+    }
+
+    private ByteBuffer readStored(int number, int count) throws IOException {
+        ByteBuffer block = ByteBuffer.allocate(count * entryBytes);
+        try (CachedFile.Pin pin = file.pin()) {
+            pin.file().readFully(block, (long) number * entryBytes);
+        }
+        return block.flip();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sololog.storage.segment;
+
+import dev.sololog.storage.disk.CachedFile;
+import dev.sololog.storage.disk.DiskFile;
+import dev.sololog.storage.disk.Folder;
+import dev.sololog.storage.disk.HandleCache;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A log's folder, as its segments use it. */
+public record SegmentFolder(Folder folder, HandleCache handles, Recency recency) {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentFolder.class);
+
+    CachedFile file(String name) {
+        return handles.file(folder, name);
+    }
+
+    /** Removes a segment's files, with the batches last so that no index outlives them. */
+    public void delete(long baseOffset) throws IOException {
+        deleteDerived(baseOffset);
+        folder.delete(SegmentFile.LOG.nameFor(baseOffset));
+    }
+
+    public void deleteDerived(long baseOffset) throws IOException {
+        for (SegmentFile kind : SegmentFile.values()) {
+            if (kind != SegmentFile.LOG) {
+                folder.delete(kind.nameFor(baseOffset));
+            }
+        }
+    }
+
+    /** Keeps a copy of bytes that are about to be cut from a segment. Returns its name, or null if there is no room. */
+    public @Nullable String setAside(long baseOffset, long fromPosition, long toPosition) throws IOException {
+        String source = SegmentFile.LOG.nameFor(baseOffset);
+        String name = source + ".cut-at-" + fromPosition;
+        for (int attempt = 2; folder.has(name); attempt++) {
+            name = source + ".cut-at-" + fromPosition + "." + attempt;
+        }
+        try (DiskFile from = folder.open(source);
+                DiskFile to = folder.open(name)) {
+            from.copyTo(fromPosition, toPosition, to, 0);
+            to.sync();
+        } catch (IOException e) {
+            LOG.warn("Could not save {}: {}", folder.path().resolve(name), e.toString());
+            folder.delete(name);
+            return null;
+        }
+        folder.sync();
+        return name;
+    }
+}

@@ -1,0 +1,216 @@
+package dev.sololog.storage.segment;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.disk.CachedFile;
+import dev.sololog.storage.segment.SegmentSummary.Arrivals;
+import dev.sololog.storage.segment.SegmentSummary.Compaction;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is derived from a segment's batches: three indexes in Kafka's entry layout, and the running summary.
+ * Guarded by its own monitor; searches take only that of the index they use.
+ */
+public final class SegmentIndex {
+    private static final int OFFSET_ENTRY_BYTES = 8;
+    private static final int TIME_ENTRY_BYTES = 12;
+    /** Bounds the headers that an event loop walks between two entries. */
+    private static final int MAX_INTERVAL_BYTES = 1024 * 1024;
+
+    /** Where a batch begins, and its last offset. */
+    public record Place(long position, long lastOffset) {}
+
+    private final long baseOffset;
+    private final IndexFile offsets;
+    private final IndexFile times;
+    private final IndexFile aborts;
+    private volatile long nextOffset;
+    private volatile long sizeBytes;
+    private long maxTimestamp;
+    private long maxTimestampOffset;
+    private long firstArrivalMs;
+    private long lastArrivalMs;
+    private long stableOffset;
+    private Compaction compaction;
+    private long indexedPosition;
+    private long indexedTimestamp;
+
+    SegmentIndex(SegmentSummary from, Function<SegmentFile, CachedFile> files) {
+        baseOffset = from.baseOffset();
+        offsets = new IndexFile(files.apply(SegmentFile.OFFSET_INDEX), OFFSET_ENTRY_BYTES, from.offsetIndex());
+        times = new IndexFile(files.apply(SegmentFile.TIME_INDEX), TIME_ENTRY_BYTES, from.timeIndex());
+        aborts = new IndexFile(files.apply(SegmentFile.ABORT_INDEX), AbortedTransaction.BYTES, from.abortIndex());
+        nextOffset = from.nextOffset();
+        sizeBytes = from.sizeBytes();
+        maxTimestamp = from.maxTimestamp();
+        maxTimestampOffset = from.maxTimestampOffset();
+        firstArrivalMs = from.arrivals().firstMs();
+        lastArrivalMs = from.arrivals().lastMs();
+        stableOffset = from.stableOffset();
+        compaction = from.compaction();
+        indexedPosition = from.indexedPosition();
+        indexedTimestamp = from.indexedTimestamp();
+    }
+
+    public long nextOffset() {
+        return nextOffset;
+    }
+
+    public long sizeBytes() {
+        return sizeBytes;
+    }
+
+    public synchronized long firstArrivalMs() {
+        return firstArrivalMs;
+    }
+
+    public boolean isFull(int maxIndexBytes) {
+        return offsets.entries() >= maxIndexBytes / OFFSET_ENTRY_BYTES
+                || times.entries() >= maxIndexBytes / TIME_ENTRY_BYTES;
+    }
+
+    public synchronized SegmentSummary summary() {
+        return new SegmentSummary(
+                baseOffset,
+                nextOffset,
+                sizeBytes,
+                maxTimestamp,
+                maxTimestampOffset,
+                new Arrivals(firstArrivalMs, lastArrivalMs),
+                stableOffset,
+                compaction,
+                indexedPosition,
+                indexedTimestamp,
+                offsets.check(),
+                times.check(),
+                aborts.check());
+    }
+
+    /** Takes note of the batch that now ends the segment. */
+    public synchronized void add(RecordBatch batch, long arrivalMs, int intervalBytes) {
+        if (sizeBytes == 0) {
+            firstArrivalMs = arrivalMs;
+        }
+        lastArrivalMs = arrivalMs;
+        if (batch.maxTimestamp() > maxTimestamp) {
+            maxTimestamp = batch.maxTimestamp();
+            maxTimestampOffset = batch.lastOffset();
+        }
+        if (sizeBytes - indexedPosition > Math.min(intervalBytes, MAX_INTERVAL_BYTES)) {
+            offsets.append(ByteBuffer.allocate(OFFSET_ENTRY_BYTES)
+                    .putInt(relative(batch.lastOffset()))
+                    .putInt(Math.toIntExact(sizeBytes)));
+            indexedPosition = sizeBytes;
+            indexMaxTimestamp();
+        }
+        sizeBytes += batch.sizeInBytes();
+        nextOffset = batch.nextOffset();
+    }
+
+    public void add(AbortedTransaction aborted) {
+        aborts.append(aborted.toEntry());
+    }
+
+    /** Moves the end past damaged bytes. */
+    public synchronized void skipTo(long position, long offset) {
+        sizeBytes = position;
+        nextOffset = offset;
+    }
+
+    /** Notes that no batch will follow. */
+    public synchronized void close(long stableOffset) {
+        this.stableOffset = stableOffset;
+        indexMaxTimestamp();
+    }
+
+    /** Gives a copy or a rebuilt index what the batches alone cannot tell. */
+    public synchronized void inherit(Arrivals arrivals, Compaction compaction) {
+        this.firstArrivalMs = arrivals.firstMs();
+        this.lastArrivalMs = arrivals.lastMs();
+        this.compaction = compaction;
+    }
+
+    private void indexMaxTimestamp() {
+        if (maxTimestamp > indexedTimestamp) {
+            times.append(
+                    ByteBuffer.allocate(TIME_ENTRY_BYTES).putLong(maxTimestamp).putInt(relative(maxTimestampOffset)));
+            indexedTimestamp = maxTimestamp;
+        }
+    }
+
+    private int relative(long offset) {
+        return Math.toIntExact(offset - baseOffset);
+    }
+
+    /** The last indexed batch that ends at or below the offset and begins at or before the position. */
+    public @Nullable Place floor(long offset, long position) throws IOException {
+        IndexFile.Entry entry = offsets.last(e -> baseOffset + e.getInt(0) <= offset && e.getInt(4) <= position);
+        return entry == null
+                ? null
+                : new Place(entry.bytes().getInt(4), baseOffset + entry.bytes().getInt(0));
+    }
+
+    /** An offset before which every record is older than the timestamp. */
+    public long offsetBefore(long timestamp) throws IOException {
+        return offsetOf(times.last(entry -> entry.getLong(0) < timestamp));
+    }
+
+    /** An offset below the bound whose batch is at least as new as all before it. */
+    public long newestOffsetBelow(long bound) throws IOException {
+        return offsetOf(times.last(entry -> baseOffset + entry.getInt(8) < bound));
+    }
+
+    private long offsetOf(IndexFile.@Nullable Entry timeEntry) {
+        return timeEntry == null ? baseOffset : baseOffset + timeEntry.bytes().getInt(8);
+    }
+
+    /**
+     * Adds the transactions aborted in this segment that overlap the range.
+     *
+     * @return whether later segments may hold more
+     */
+    public boolean collectAborted(long fromOffset, long toOffset, List<AbortedTransaction> into) throws IOException {
+        long closedStableOffset = summary().stableOffset();
+        IndexFile.Entry before =
+                aborts.last(entry -> AbortedTransaction.read(entry).markerOffset() < fromOffset);
+        boolean open = aborts.visit(before == null ? 0 : before.number() + 1, entry -> {
+            AbortedTransaction aborted = AbortedTransaction.read(entry);
+            if (aborted.firstOffset() < toOffset && aborted.markerOffset() >= fromOffset) {
+                into.add(aborted);
+            }
+            return aborted.stableOffset() < toOffset;
+        });
+        return open && closedStableOffset < toOffset;
+    }
+
+    public boolean areAbortsVerified() {
+        return aborts.isVerified();
+    }
+
+    /** Checks the index files against the summary, once. */
+    public boolean verify() throws IOException {
+        return offsets.verify() && times.verify() && aborts.verify();
+    }
+
+    /** Writes buffered entries without a sync: an index that a power cut spoils is rebuilt on first use. */
+    public void flush() throws IOException {
+        offsets.flush();
+        times.flush();
+        aborts.flush();
+    }
+
+    void seal() throws IOException {
+        offsets.seal();
+        times.seal();
+        if (aborts.entries() > 0) {
+            aborts.seal();
+        }
+    }
+
+    List<CachedFile> files() {
+        return List.of(offsets.file(), times.file(), aborts.file());
+    }
+}

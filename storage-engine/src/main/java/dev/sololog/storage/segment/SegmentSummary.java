@@ -1,0 +1,110 @@
+package dev.sololog.storage.segment;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * What is known of a segment without reading it. A closed segment keeps this in its {@code .summary} file; the active
+ * one has it in the checkpoint.
+ *
+ * @param maxTimestampOffset the last offset of the first batch that has the largest timestamp
+ * @param stableOffset no transaction that was open when the segment closed began below this
+ * @param indexedPosition where the last entry of the offset index points
+ * @param indexedTimestamp the timestamp in the last entry of the time index
+ */
+public record SegmentSummary(
+        long baseOffset,
+        long nextOffset,
+        long sizeBytes,
+        long maxTimestamp,
+        long maxTimestampOffset,
+        Arrivals arrivals,
+        long stableOffset,
+        Compaction compaction,
+        long indexedPosition,
+        long indexedTimestamp,
+        IndexCheck offsetIndex,
+        IndexCheck timeIndex,
+        IndexCheck abortIndex) {
+
+    /** When, by the broker's wall clock, the first and the last batch came. */
+    public record Arrivals(long firstMs, long lastMs) {}
+
+    /**
+     * What compaction has done to a segment.
+     *
+     * @param hasGaps whether offsets may be missing; if not, a missing one is damage
+     * @param cleanedOffset records below this have displaced all older ones of their key
+     * @param deleteHorizonMs when the first tombstone or marker in it may go
+     */
+    public record Compaction(boolean hasGaps, long cleanedOffset, long deleteHorizonMs) {
+        public static final Compaction NONE = new Compaction(false, -1, Long.MAX_VALUE);
+    }
+
+    /** An index has no checksum of its own, so this stands in. */
+    public record IndexCheck(int entries, int crc) {
+        static final IndexCheck EMPTY = new IndexCheck(0, 0);
+    }
+
+    public static SegmentSummary empty(long baseOffset) {
+        IndexCheck none = IndexCheck.EMPTY;
+        return new SegmentSummary(
+                baseOffset,
+                baseOffset,
+                0,
+                -1,
+                baseOffset,
+                new Arrivals(0, 0),
+                baseOffset,
+                Compaction.NONE,
+                0,
+                -1,
+                none,
+                none,
+                none);
+    }
+
+    /** The time that the segment's age counts from: its newest record's, or that record's arrival if dated later. */
+    public long newestMs() {
+        return maxTimestamp < 0 ? arrivals.lastMs() : Math.min(maxTimestamp, arrivals.lastMs());
+    }
+
+    public void write(DataOutput out) throws IOException {
+        out.writeLong(baseOffset);
+        out.writeLong(nextOffset);
+        out.writeLong(sizeBytes);
+        out.writeLong(maxTimestamp);
+        out.writeLong(maxTimestampOffset);
+        out.writeLong(arrivals.firstMs());
+        out.writeLong(arrivals.lastMs());
+        out.writeLong(stableOffset);
+        out.writeBoolean(compaction.hasGaps());
+        out.writeLong(compaction.cleanedOffset());
+        out.writeLong(compaction.deleteHorizonMs());
+        out.writeLong(indexedPosition);
+        out.writeLong(indexedTimestamp);
+        for (IndexCheck check : List.of(offsetIndex, timeIndex, abortIndex)) {
+            out.writeInt(check.entries());
+            out.writeInt(check.crc());
+        }
+    }
+
+    public static SegmentSummary read(DataInput in) throws IOException {
+        return new SegmentSummary(
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                new Arrivals(in.readLong(), in.readLong()),
+                in.readLong(),
+                new Compaction(in.readBoolean(), in.readLong(), in.readLong()),
+                in.readLong(),
+                in.readLong(),
+                new IndexCheck(in.readInt(), in.readInt()),
+                new IndexCheck(in.readInt(), in.readInt()),
+                new IndexCheck(in.readInt(), in.readInt()));
+    }
+}
