@@ -200,7 +200,7 @@ public final class BrokerSettings {
     public static final Setting<Integer> MAX_GROUPS =
             declare("max.groups", intFrom(1), 50_000, "The most consumer groups.");
     public static final Setting<Integer> GROUP_MAX_SIZE =
-            declare("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in one group.");
+            declare("group.max.size", intFrom(1), Integer.MAX_VALUE, "The most members in one classic group.");
     public static final Setting<Integer> GROUP_INITIAL_REBALANCE_DELAY_MS = declare(
             "group.initial.rebalance.delay.ms",
             intFrom(0),
@@ -216,6 +216,30 @@ public final class BrokerSettings {
             intFrom(1),
             1_800_000,
             "The longest session timeout that a member may ask for.");
+    public static final Setting<Integer> GROUP_CONSUMER_SESSION_TIMEOUT_MS = declare(
+            "group.consumer.session.timeout.ms",
+            intFrom(1),
+            45_000,
+            "How long a member with `group.protocol=consumer` may be silent.");
+    public static final Setting<Integer> GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS = declare(
+            "group.consumer.heartbeat.interval.ms",
+            intFrom(1),
+            5000,
+            "Time between heartbeats of a member with `group.protocol=consumer`.");
+    public static final Setting<Integer> GROUP_CONSUMER_MAX_SIZE = declare(
+            "group.consumer.max.size",
+            intFrom(1),
+            Integer.MAX_VALUE,
+            "The most members in one group with `group.protocol=consumer`.");
+    public static final Setting<List<String>> GROUP_CONSUMER_ASSIGNORS = declare(
+            "group.consumer.assignors",
+            new Syntax.Items(oneOf(
+                    "uniform",
+                    "range",
+                    "org.apache.kafka.coordinator.group.assignor.UniformAssignor",
+                    "org.apache.kafka.coordinator.group.assignor.RangeAssignor")),
+            List.of("uniform", "range"),
+            "What a member may name in `group.remote.assignor`. The first is the default.");
     public static final Setting<Integer> OFFSETS_RETENTION_MINUTES = declare(
             "offsets.retention.minutes",
             intFrom(1),

@@ -1,6 +1,8 @@
 package dev.sololog.config;
 
 import static dev.sololog.config.BrokerSettings.BROKER_ID;
+import static dev.sololog.config.BrokerSettings.GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS;
+import static dev.sololog.config.BrokerSettings.GROUP_CONSUMER_SESSION_TIMEOUT_MS;
 import static dev.sololog.config.BrokerSettings.GROUP_MAX_SESSION_TIMEOUT_MS;
 import static dev.sololog.config.BrokerSettings.GROUP_MIN_SESSION_TIMEOUT_MS;
 import static dev.sololog.config.BrokerSettings.LOG_DIR;
@@ -32,6 +34,7 @@ final class StaticSettings {
         }
         parse(List.copyOf(latest.values()), errors);
         layer.requireOrdered(GROUP_MIN_SESSION_TIMEOUT_MS, GROUP_MAX_SESSION_TIMEOUT_MS, errors);
+        layer.requireOrdered(GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS, GROUP_CONSUMER_SESSION_TIMEOUT_MS, errors);
         if (layer.get(QUEUED_MAX_REQUEST_BYTES) <= 0) {
             layer.put(QUEUED_MAX_REQUEST_BYTES, QUEUED_MAX_REQUEST_BYTES.orDefault(null));
         }

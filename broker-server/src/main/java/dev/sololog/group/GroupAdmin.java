@@ -1,0 +1,85 @@
+package dev.sololog.group;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.ConsumerGroupDescribeResponse;
+import dev.sololog.protocol.message.DescribeGroupsResponse;
+import dev.sololog.protocol.message.ListGroupsResponse.ListedGroup;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lists, describes and deletes groups. */
+final class GroupAdmin {
+    /** One bit for each of Kafka's ACL operations on a group: read, delete, describe, describe and alter configs. */
+    private static final int ALL_OPERATIONS = 1 << 3 | 1 << 6 | 1 << 8 | 1 << 10 | 1 << 11;
+
+    private static final Logger LOG = LoggerFactory.getLogger(GroupAdmin.class);
+
+    private final GroupStore store;
+    private final Topics topics;
+
+    GroupAdmin(GroupStore store, Topics topics) {
+        this.store = store;
+        this.topics = topics;
+    }
+
+    List<ListedGroup> list(List<String> states, List<String> types) {
+        Predicate<String> stateWanted = filter(states);
+        Predicate<String> typeWanted = filter(types);
+        return store.all().stream()
+                .map(group -> new ListedGroup()
+                        .groupId(group.id)
+                        .protocolType(group.membership().protocolType())
+                        .groupState(group.membership().stateName())
+                        .groupType(group.membership().type()))
+                .filter(group -> stateWanted.test(group.groupState()) && typeWanted.test(group.groupType()))
+                .toList();
+    }
+
+    private static Predicate<String> filter(List<String> names) {
+        Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        names.forEach(name -> wanted.add(name.strip()));
+        return name -> wanted.isEmpty() || wanted.contains(name);
+    }
+
+    DescribeGroupsResponse.DescribedGroup describeClassic(String groupId, boolean withOperations) {
+        DescribeGroupsResponse.DescribedGroup described =
+                existing(groupId, "classic").classic.describe().groupId(groupId);
+        return withOperations ? described.authorizedOperations(ALL_OPERATIONS) : described;
+    }
+
+    ConsumerGroupDescribeResponse.DescribedGroup describeConsumer(String groupId, boolean withOperations) {
+        ConsumerGroupDescribeResponse.DescribedGroup described =
+                existing(groupId, "consumer").consumer.describe(topics).groupId(groupId);
+        return withOperations ? described.authorizedOperations(ALL_OPERATIONS) : described;
+    }
+
+    private Group existing(String groupId, String type) {
+        Group group = existing(groupId);
+        if (!group.membership().type().equals(type)) {
+            throw new ApiException(ErrorCode.GROUP_ID_NOT_FOUND, "Group " + group + " is not a " + type + " group");
+        }
+        return group;
+    }
+
+    private Group existing(String groupId) {
+        Group group = store.group(groupId);
+        if (!group.exists()) {
+            throw group.notFound();
+        }
+        return group;
+    }
+
+    void delete(String groupId) {
+        Group group = existing(groupId);
+        if (!group.membership().isEmpty()) {
+            throw new ApiException(ErrorCode.NON_EMPTY_GROUP, "Group " + group + " has members; stop them first");
+        }
+        store.write(group, group.removal());
+        LOG.info("Deleted group {}", group);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sololog.group;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.ConsumerGroupDescribeResponse;
+import dev.sololog.protocol.message.ConsumerGroupHeartbeatRequest;
+import dev.sololog.protocol.message.ConsumerGroupHeartbeatResponse;
+import dev.sololog.protocol.message.DescribeGroupsResponse;
+import dev.sololog.protocol.message.JoinGroupRequest;
+import dev.sololog.protocol.message.JoinGroupResponse;
+import dev.sololog.protocol.message.LeaveGroupRequest.MemberIdentity;
+import dev.sololog.protocol.message.ListGroupsResponse.ListedGroup;
+import dev.sololog.protocol.message.SyncGroupRequest;
+import dev.sololog.protocol.message.SyncGroupResponse;
+import dev.sololog.security.Caller;
+import dev.sololog.state.StateLog;
+import dev.sololog.storage.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consumer groups and their offsets: a state machine over one log, under one lock. Any thread may call it, and no call
+ * blocks. An operation takes effect before its method returns, and its future completes, perhaps on another thread,
+ * once the state that it saw is durable. A refusal fails the future with an {@link ApiException}.
+ */
+public final class GroupCoordinator implements AutoCloseable {
+    private final Turns turns;
+    private final Topics topics;
+    private final GroupStore store;
+    private final ClassicProtocol classic;
+    private final ConsumerProtocol consumer;
+    private final OffsetService offsets;
+    private final OffsetExpiry expiry;
+    private final GroupAdmin admin;
+
+    private GroupCoordinator(StateLog log, TopicCatalog catalog, GroupSettings settings, Clock clock, Random random) {
+        Limits limits = new Limits(settings, clock);
+        turns = new Turns(log, clock);
+        topics = new Topics(catalog);
+        store = new GroupStore(log, limits);
+        classic = new ClassicProtocol(store, turns, limits, settings.classic(), random);
+        consumer = new ConsumerProtocol(store, turns, limits, topics, settings.consumer(), random);
+        offsets = new OffsetService(store, topics, settings.offsets(), clock);
+        expiry = new OffsetExpiry(store, topics, settings.offsets(), turns);
+        admin = new GroupAdmin(store, topics);
+    }
+
+    /** Replays the log and starts the timers. The catalog must be complete: offsets of other topics are removed. */
+    public static GroupCoordinator start(
+            StateLog log, TopicCatalog catalog, GroupSettings settings, Clock clock, Random random) {
+        GroupCoordinator coordinator = new GroupCoordinator(log, catalog, settings, clock, random);
+        coordinator.turns.run(() -> coordinator.recover(log));
+        return coordinator;
+    }
+
+    private void recover(StateLog log) {
+        log.replay(store);
+        for (Group group : store.all()) {
+            if (!group.classic.isEmpty()) {
+                classic.rebalancer(group).resume();
+            }
+            if (!group.consumer.isEmpty()) {
+                consumer.reconciler(group).resume();
+            }
+        }
+        expiry.start();
+    }
+
+    /** Answers when the next generation forms. The version tells what the client can understand. */
+    public CompletableFuture<JoinGroupResponse> join(Caller caller, JoinGroupRequest request, short version) {
+        return turns.answerLater(reply -> classic.join(Client.of(caller), request, version, reply));
+    }
+
+    /** Answers when the leader has sent the assignments. */
+    public CompletableFuture<SyncGroupResponse> sync(Caller caller, SyncGroupRequest request) {
+        return turns.answerLater(reply -> classic.sync(request, reply));
+    }
+
+    /** Gives {@code NONE} or {@code REBALANCE_IN_PROGRESS}. It waits for no commit, and for no other group. */
+    public CompletableFuture<ErrorCode> heartbeat(Caller caller, MemberRef member) {
+        return turns.answer(() -> classic.heartbeat(member), () -> store.membershipDurable(member.groupId()));
+    }
+
+    /** Removes members from a group of either protocol. Gives one code for each, in order. */
+    public CompletableFuture<List<ErrorCode>> leave(Caller caller, String groupId, List<MemberIdentity> members) {
+        return turns.answer(() -> classic.leave(groupId, members));
+    }
+
+    public CompletableFuture<ConsumerGroupHeartbeatResponse> consumerHeartbeat(
+            Caller caller, ConsumerGroupHeartbeatRequest request) {
+        return turns.answer(
+                () -> consumer.heartbeat(Client.of(caller), request), () -> store.membershipDurable(request.groupId()));
+    }
+
+    /**
+     * Gives one code for each commit, in order.
+     *
+     * @param retentionMs how long after the commit to keep them, or -1 for the broker's rule
+     */
+    public CompletableFuture<List<ErrorCode>> commitOffsets(
+            Caller caller, MemberRef member, List<Commit> commits, long retentionMs) {
+        return turns.answer(() -> offsets.commit(member, commits, retentionMs));
+    }
+
+    /**
+     * Like {@link #commitOffsets}, but they count only once {@link #endTransaction} commits them. The caller has checked
+     * that the producer's transaction is open, and keeps it open until this returns.
+     */
+    public CompletableFuture<List<ErrorCode>> stageOffsets(
+            Caller caller, MemberRef member, List<Commit> commits, long producerId, short producerEpoch) {
+        return turns.answer(() -> offsets.stage(member, commits, producerId, producerEpoch));
+    }
+
+    /** Appends the marker that commits or drops what the producer has staged, in all groups. Repeating it is harmless. */
+    public CompletableFuture<Void> endTransaction(long producerId, short producerEpoch, boolean commit) {
+        return turns.perform(() -> store.writeMarker(producerId, producerEpoch, commit));
+    }
+
+    /**
+     * Reads committed offsets.
+     *
+     * @param wanted the partitions of each topic, or null for all that have an offset
+     * @param requireStable whether a partition with a staged offset is to give {@code UNSTABLE_OFFSET_COMMIT}
+     */
+    public CompletableFuture<Map<TopicRef, List<FetchedOffset>>> fetchOffsets(
+            Caller caller, MemberRef member, @Nullable Map<TopicRef, Set<Integer>> wanted, boolean requireStable) {
+        return turns.answer(() -> offsets.fetch(member, wanted, requireStable));
+    }
+
+    /** Takes the partitions of each topic, and gives a code for each. */
+    public CompletableFuture<Map<String, Map<Integer, ErrorCode>>> deleteOffsets(
+            Caller caller, String groupId, Map<String, Set<Integer>> partitions) {
+        return turns.answer(() -> offsets.delete(groupId, partitions));
+    }
+
+    /** An empty filter lets all through. */
+    public CompletableFuture<List<ListedGroup>> listGroups(Caller caller, List<String> states, List<String> types) {
+        return turns.answer(() -> admin.list(states, types));
+    }
+
+    /** A group that only holds offsets counts as classic. Any other gives {@code GROUP_ID_NOT_FOUND}. */
+    public CompletableFuture<DescribeGroupsResponse.DescribedGroup> describeClassicGroup(
+            Caller caller, String groupId, boolean withOperations) {
+        return turns.answer(() -> admin.describeClassic(groupId, withOperations));
+    }
+
+    public CompletableFuture<ConsumerGroupDescribeResponse.DescribedGroup> describeConsumerGroup(
+            Caller caller, String groupId, boolean withOperations) {
+        return turns.answer(() -> admin.describeConsumer(groupId, withOperations));
+    }
+
+    /** Deletes a group that has no members, with its offsets. */
+    public CompletableFuture<Void> deleteGroup(Caller caller, String groupId) {
+        return turns.perform(() -> admin.delete(groupId));
+    }
+
+    /** To be called once a topic's creation, growth or deletion is durable and shows in the catalog. */
+    public void topicsChanged() {
+        turns.run(() -> {
+            topics.changed();
+            expiry.dropDeletedTopics();
+        });
+    }
+
+    /** Nothing is appended once this returns. */
+    @Override
+    public void close() {
+        turns.close();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sololog.group;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One group's offsets, and those that open transactions have staged. Of two records for one partition the later in the
+ * log wins, whenever their transactions end: that is the one that compaction keeps.
+ */
+final class GroupOffsets {
+    private record Entry(StoredOffset stored, long logOffset) {}
+
+    private final NavigableMap<OffsetKey, Entry> committed = new TreeMap<>();
+    private final Map<Long, Map<OffsetKey, Entry>> stagedByProducer = new HashMap<>();
+
+    boolean isEmpty() {
+        return committed.isEmpty() && stagedByProducer.isEmpty();
+    }
+
+    @Nullable
+    StoredOffset get(OffsetKey key) {
+        Entry entry = committed.get(key);
+        return entry == null ? null : entry.stored();
+    }
+
+    boolean isStaged(OffsetKey key) {
+        return stagedByProducer.values().stream().anyMatch(staged -> staged.containsKey(key));
+    }
+
+    /** Committed and staged alike. */
+    NavigableSet<OffsetKey> keys() {
+        NavigableSet<OffsetKey> keys = new TreeSet<>(committed.navigableKeySet());
+        stagedByProducer.values().forEach(staged -> keys.addAll(staged.keySet()));
+        return keys;
+    }
+
+    void forEach(BiConsumer<OffsetKey, StoredOffset> action) {
+        committed.forEach((key, entry) -> action.accept(key, entry.stored()));
+    }
+
+    void forEachOf(String topic, BiConsumer<OffsetKey, StoredOffset> action) {
+        committed
+                .subMap(new OffsetKey(topic, 0), true, new OffsetKey(topic, Integer.MAX_VALUE), true)
+                .forEach((key, entry) -> action.accept(key, entry.stored()));
+    }
+
+    void put(OffsetKey key, StoredOffset stored, long logOffset) {
+        committed.put(key, new Entry(stored, logOffset));
+    }
+
+    void remove(OffsetKey key) {
+        committed.remove(key);
+        stagedByProducer.values().forEach(staged -> staged.remove(key));
+        stagedByProducer.values().removeIf(Map::isEmpty);
+    }
+
+    void stage(long producerId, OffsetKey key, StoredOffset stored, long logOffset) {
+        stagedByProducer.computeIfAbsent(producerId, id -> new HashMap<>()).put(key, new Entry(stored, logOffset));
+    }
+
+    void endTransaction(long producerId, boolean commit) {
+        Map<OffsetKey, Entry> staged = stagedByProducer.remove(producerId);
+        if (staged != null && commit) {
+            staged.forEach(
+                    (key, entry) -> committed.merge(key, entry, (a, b) -> a.logOffset() > b.logOffset() ? a : b));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sololog.group;
+
+import dev.sololog.group.TopicCatalog.Topic;
+import dev.sololog.group.assign.Partition;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What offsets and listings need to know of a group's members, whichever protocol they speak. */
+interface Membership {
+    /** "classic" or "consumer". */
+    String type();
+
+    String protocolType();
+
+    String stateName();
+
+    boolean isEmpty();
+
+    /** When the last member left, on the wall clock; 0 if there are members, or never were. */
+    long emptySinceMs();
+
+    /** The topics that members read, or null where the broker cannot tell. */
+    @Nullable
+    Predicate<Topic> subscribedTopics();
+
+    /** Throws unless this member of a group that is not empty may commit these partitions. */
+    void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional);
+}

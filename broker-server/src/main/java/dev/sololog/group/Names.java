@@ -1,0 +1,38 @@
+package dev.sololog.group;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import java.util.Random;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The ids and names that clients choose. */
+final class Names {
+    static final int MAX_LENGTH = 1_024;
+
+    private static final int MAX_SHOWN = 200;
+
+    private Names() {}
+
+    static void checkLength(String what, @Nullable String name, ErrorCode error) {
+        if (name != null && name.length() > MAX_LENGTH) {
+            throw new ApiException(
+                    error, "The " + what + " has " + name.length() + " characters; use at most " + MAX_LENGTH);
+        }
+    }
+
+    static String shortened(String name) {
+        return name.length() > MAX_SHOWN ? name.substring(0, MAX_SHOWN) : name;
+    }
+
+    /** Safe to put in a log line. */
+    static String printable(String name) {
+        StringBuilder text = new StringBuilder();
+        shortened(name).codePoints().forEach(c -> text.appendCodePoint(Character.isISOControl(c) ? '?' : c));
+        return text.toString();
+    }
+
+    static String randomId(Random random) {
+        return new UUID(random.nextLong(), random.nextLong()).toString();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sololog.group;
+
+import dev.sololog.group.TopicCatalog.Topic;
+import dev.sololog.group.assign.Partition;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.state.StateRecord;
+import dev.sololog.storage.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Commits, reads and deletes offsets. */
+final class OffsetService {
+    private final GroupStore store;
+    private final Topics topics;
+    private final GroupSettings.Offsets settings;
+    private final Clock clock;
+
+    /** The records for the commits that are sound, and an error code for every commit. */
+    record Checked(List<StateRecord> records, List<ErrorCode> errors) {}
+
+    OffsetService(GroupStore store, Topics topics, GroupSettings.Offsets settings, Clock clock) {
+        this.store = store;
+        this.topics = topics;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    List<ErrorCode> commit(MemberRef member, List<Commit> commits, long retentionMs) {
+        Group group = store.group(member.groupId());
+        Checked checked = check(group, member, commits, retentionMs, false);
+        if (group.rebalancer != null) {
+            group.rebalancer.keepAlive(member.memberId());
+        }
+        store.write(group, checked.records());
+        return checked.errors();
+    }
+
+    List<ErrorCode> stage(MemberRef member, List<Commit> commits, long producerId, short epoch) {
+        Group group = store.group(member.groupId());
+        Checked checked = check(group, member, commits, StoredOffset.DEFAULT_RETENTION, true);
+        store.writeStaged(group, checked.records(), producerId, epoch);
+        return checked.errors();
+    }
+
+    private Checked check(
+            Group group, MemberRef member, List<Commit> commits, long retentionMs, boolean transactional) {
+        Names.checkLength("group id", group.id, ErrorCode.INVALID_GROUP_ID);
+        List<ErrorCode> errors = new ArrayList<>();
+        // By partition, so that a request which repeats one cannot make a batch many times its own size.
+        Map<Partition, StateRecord> records = new LinkedHashMap<>();
+        long nowMs = clock.wallMs();
+        for (Commit commit : commits) {
+            Topic topic = topics.find(commit.topic());
+            ErrorCode error = checkPartition(commit.topic(), topic, commit.partition());
+            if (error == ErrorCode.NONE && commit.metadata().length() > settings.maxMetadataLength()) {
+                error = ErrorCode.OFFSET_METADATA_TOO_LARGE;
+            }
+            errors.add(error);
+            if (topic != null && error == ErrorCode.NONE) {
+                StoredOffset stored = new StoredOffset(
+                        topic.id(), commit.offset(), commit.leaderEpoch(), commit.metadata(), nowMs, retentionMs);
+                records.put(
+                        new Partition(topic.id(), commit.partition()),
+                        new OffsetKey(topic.name(), commit.partition()).commit(group, stored));
+            }
+        }
+        checkCommitter(group, member, List.copyOf(records.keySet()), transactional);
+        return new Checked(List.copyOf(records.values()), errors);
+    }
+
+    private static ErrorCode checkPartition(TopicRef asked, @Nullable Topic topic, int partition) {
+        if (topic == null && asked.isById()) {
+            return ErrorCode.UNKNOWN_TOPIC_ID;
+        }
+        boolean exists = topic != null && partition >= 0 && partition < topic.partitions();
+        return exists ? ErrorCode.NONE : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+    }
+
+    private static void checkCommitter(
+            Group group, MemberRef member, List<Partition> partitions, boolean transactional) {
+        Membership membership = group.membership();
+        // A producer that was given only the group id cannot say which member it works for.
+        if ((member.epoch() < 0 && membership.isEmpty()) || (transactional && member.isOutsider())) {
+            return;
+        }
+        if (!group.exists()) {
+            throw group.notFound();
+        }
+        membership.checkCommit(member, partitions, transactional);
+    }
+
+    Map<TopicRef, List<FetchedOffset>> fetch(
+            MemberRef member, @Nullable Map<TopicRef, Set<Integer>> wanted, boolean requireStable) {
+        Group group = store.group(member.groupId());
+        if (group.consumer.isStored() && !member.isOutsider()) {
+            group.consumer.checkFetch(member);
+        }
+        Map<TopicRef, List<FetchedOffset>> result = new LinkedHashMap<>();
+        (wanted == null ? committedPartitions(group) : wanted).forEach((asked, partitions) -> {
+            Topic topic = topics.find(asked);
+            ErrorCode ifUnknown = asked.isById() ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.NONE;
+            result.put(
+                    asked,
+                    partitions.stream()
+                            .map(partition -> topic == null
+                                    ? FetchedOffset.none(partition, ifUnknown)
+                                    : fetch(group.offsets, topic, partition, requireStable))
+                            .toList());
+        });
+        return result;
+    }
+
+    private Map<TopicRef, Set<Integer>> committedPartitions(Group group) {
+        Map<TopicRef, Set<Integer>> partitions = new LinkedHashMap<>();
+        group.offsets.forEach((key, stored) -> {
+            if (topics.byId(stored.topicId()) != null) {
+                partitions
+                        .computeIfAbsent(new TopicRef(key.topic(), stored.topicId()), topic -> new LinkedHashSet<>())
+                        .add(key.partition());
+            }
+        });
+        return partitions;
+    }
+
+    private static FetchedOffset fetch(GroupOffsets offsets, Topic topic, int partition, boolean requireStable) {
+        OffsetKey key = new OffsetKey(topic.name(), partition);
+        if (requireStable && offsets.isStaged(key)) {
+            return FetchedOffset.none(partition, ErrorCode.UNSTABLE_OFFSET_COMMIT);
+        }
+        StoredOffset stored = offsets.get(key);
+        return stored == null || !stored.topicId().equals(topic.id())
+                ? FetchedOffset.none(partition, ErrorCode.NONE)
+                : new FetchedOffset(
+                        partition, stored.offset(), stored.leaderEpoch(), stored.metadata(), ErrorCode.NONE);
+    }
+
+    Map<String, Map<Integer, ErrorCode>> delete(String groupId, Map<String, Set<Integer>> partitions) {
+        Group group = store.group(groupId);
+        if (!group.exists()) {
+            throw group.notFound();
+        }
+        Predicate<Topic> subscribed = group.membership().subscribedTopics();
+        if (subscribed == null) {
+            throw new ApiException(ErrorCode.NON_EMPTY_GROUP, "Group " + group + " has members; stop them first");
+        }
+        Map<String, Map<Integer, ErrorCode>> result = new LinkedHashMap<>();
+        List<StateRecord> records = new ArrayList<>();
+        partitions.forEach((name, indexes) -> {
+            Topic topic = topics.byName(name);
+            Map<Integer, ErrorCode> errors = new LinkedHashMap<>();
+            for (int index : indexes) {
+                ErrorCode error = checkPartition(TopicRef.named(name), topic, index);
+                if (topic != null && error == ErrorCode.NONE && subscribed.test(topic)) {
+                    error = ErrorCode.GROUP_SUBSCRIBED_TO_TOPIC;
+                }
+                errors.put(index, error);
+                OffsetKey key = new OffsetKey(name, index);
+                if (error == ErrorCode.NONE && (group.offsets.get(key) != null || group.offsets.isStaged(key))) {
+                    records.add(key.removal(group));
+                }
+            }
+            result.put(name, errors);
+        });
+        store.write(group, records);
+        return result;
+    }
+}

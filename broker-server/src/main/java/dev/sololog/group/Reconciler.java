@@ -1,0 +1,144 @@
+package dev.sololog.group;
+
+import dev.sololog.group.assign.Partition;
+import dev.sololog.state.StateRecord;
+import dev.sololog.storage.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves the members of one consumer group towards their targets, each at its own heartbeat, and removes those that go
+ * silent or cling to a partition. Each step writes its records before it touches a deadline.
+ */
+final class Reconciler {
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+
+    final Targets targets;
+
+    private final Group group;
+    private final ConsumerGroup consumers;
+    private final GroupStore store;
+    private final Clock clock;
+    private final int sessionTimeoutMs;
+    private final Deadlines sessions;
+    private final Deadlines revocations;
+
+    Reconciler(Group group, GroupStore store, Turns turns, Topics topics, GroupSettings.Incremental settings) {
+        this.targets = new Targets(group, store, topics, settings.assignors());
+        this.group = group;
+        this.consumers = group.consumer;
+        this.store = store;
+        this.clock = turns.clock();
+        this.sessionTimeoutMs = settings.sessionTimeoutMs();
+        this.sessions = new Deadlines(turns, ids -> remove(ids, "sent no heartbeat within the session timeout"));
+        this.revocations = new Deadlines(turns, ids -> remove(ids, "kept partitions past its rebalance timeout"));
+    }
+
+    /** After a restart every member gets its full time again. */
+    void resume() {
+        for (ConsumerMember member : consumers.members.all()) {
+            keepAlive(member.id());
+            watchRevocation(member);
+        }
+    }
+
+    void keepAlive(String memberId) {
+        sessions.set(memberId, sessionTimeoutMs);
+    }
+
+    /** Adds a member or changes its subscription. {@code old} is who it was, perhaps by another id. */
+    void subscribe(String memberId, Subscription subscription, @Nullable ConsumerMember old) {
+        String replacedId = old == null || old.id().equals(memberId) ? null : old.id();
+        if (old != null && replacedId == null && old.subscription().equals(subscription)) {
+            return;
+        }
+        store.checkGrowth(
+                group,
+                subscription.bytes() - (old == null ? 0 : old.subscription().bytes()));
+        List<StateRecord> records = new ArrayList<>();
+        if (old != null && replacedId != null) {
+            records.addAll(ConsumerMember.removal(group, replacedId));
+            records.add(ConsumerMember.targetRecord(group, memberId, old.target()));
+        }
+        records.add(subscription.toRecord(group, memberId));
+        if (old == null || !subscription.asksForSameAs(old.subscription())) {
+            records.add(consumers.state().changed().toRecord(group));
+        }
+        if (group.classic.isStored()) {
+            records.add(RecordType.CLASSIC_GROUP.ofGroup(group, null));
+        }
+        store.writeMembership(group, records);
+        if (replacedId != null) {
+            forget(replacedId);
+        }
+        keepAlive(memberId);
+    }
+
+    /** Takes the member one step on, and returns whether it moved. */
+    boolean advance(String memberId, int sentEpoch, @Nullable Set<Partition> held) {
+        ConsumerMember member = consumers.members.require(memberId, null);
+        ConsumerState state = consumers.state();
+        Progress next =
+                member.progress().toward(state.targetEpoch(), member.target(), sentEpoch, held, consumers::isFree);
+        if (next.equals(member.progress())) {
+            return false;
+        }
+        record(memberId, next);
+        if (consumers.isStable()) {
+            LOG.info(
+                    "Group {} is stable: epoch {}, members {}, assignor {}",
+                    group,
+                    state.epoch(),
+                    consumers.members.size(),
+                    state.assignor());
+        }
+        return true;
+    }
+
+    /** Keeps a static member's place for one session timeout. */
+    void stepAway(String memberId) {
+        record(memberId, Progress.AWAY);
+        keepAlive(memberId);
+    }
+
+    void remove(List<String> memberIds, String reason) {
+        boolean last = memberIds.size() == consumers.members.size();
+        ConsumerState state = consumers.state();
+        List<StateRecord> records = new ArrayList<>();
+        memberIds.forEach(id -> records.addAll(ConsumerMember.removal(group, id)));
+        records.add((last ? state.emptyAt(clock.wallMs()) : state.changed()).toRecord(group));
+        store.writeMembership(group, records);
+        memberIds.forEach(this::forget);
+        if (last) {
+            group.reconciler = null;
+        }
+        LOG.info(
+                "Group {} is {}: member {} {}",
+                group,
+                last ? "empty" : "rebalancing",
+                Names.printable(memberIds.get(0)),
+                reason);
+    }
+
+    private void record(String memberId, Progress progress) {
+        store.writeMembership(group, List.of(progress.toRecord(group, memberId)));
+        watchRevocation(consumers.members.require(memberId, null));
+    }
+
+    private void watchRevocation(ConsumerMember member) {
+        if (member.progress().revoking().isEmpty()) {
+            revocations.clear(member.id());
+        } else {
+            revocations.set(member.id(), member.subscription().rebalanceTimeoutMs());
+        }
+    }
+
+    private void forget(String memberId) {
+        sessions.clear(memberId);
+        revocations.clear(memberId);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.sololog.group.assign;
+
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * A member as an assignor sees it.
+ *
+ * @param rank its place among the others, which for a static member outlasts its id
+ * @param previous what the last assignment gave it
+ */
+public record Subscriber(String id, String rank, Set<UUID> topics, Set<Partition> previous) {}

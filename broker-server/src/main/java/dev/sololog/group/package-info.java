@@ -1,0 +1,13 @@
+/**
+ * Consumer groups and their offsets. {@link dev.sololog.group.GroupCoordinator} is the only way in, and all state here
+ * is guarded by the lock of its {@code Turns}.
+ *
+ * <p>Each of the two group protocols has three parts: what is stored ({@code ClassicGroup}, {@code ConsumerGroup}),
+ * which changes only when a record is applied; the deadlines and waiting replies of one group, which a restart begins
+ * afresh ({@code Rebalancer}, {@code Reconciler}); and the checks on requests ({@code ClassicProtocol},
+ * {@code ConsumerProtocol}).
+ */
+@NullMarked
+package dev.sololog.group;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package dev.sololog.group;
+
+import static dev.sololog.group.Rig.CALLER;
+import static dev.sololog.group.Rig.done;
+import static dev.sololog.group.Rig.error;
+import static dev.sololog.group.Rig.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.JoinGroupRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class LimitsTest {
+    @Test
+    void groupsPastTheLimitAreRefusedUntilOneIsDeleted() {
+        Rig rig = new Rig(Map.of("max.groups", "1"));
+        rig.topic("t", 1);
+        assertThat(rig.commit(MemberRef.outsider("first"), "t", 1)).isEqualTo(ErrorCode.NONE);
+        assertThat(rig.commit(MemberRef.outsider("second"), "t", 1)).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        assertThat(refusal(new ClassicClient(rig).join())).hasMessageContaining("max.groups");
+        assertThat(refusal(new ConsumerClient(rig, "a").send())).hasMessageContaining("max.groups");
+
+        done(rig.groups.deleteGroup(CALLER, "first"));
+        done(new ClassicClient(rig).join());
+    }
+
+    @Test
+    void aFullGroupRefusesNewcomersButNotItsOwn() {
+        Rig rig = new Rig(Map.of("group.max.size", "1"));
+        ClassicClient.settle(new ClassicClient(rig, "one"));
+        assertThat(error(new ClassicClient(rig).join())).isEqualTo(ErrorCode.GROUP_MAX_SIZE_REACHED);
+        done(new ClassicClient(rig, "one").join());
+
+        Rig other = new Rig(Map.of("group.consumer.max.size", "1"));
+        new ConsumerClient(other, "a").beat();
+        assertThat(error(new ConsumerClient(other, "b").send())).isEqualTo(ErrorCode.GROUP_MAX_SIZE_REACHED);
+        done(new ConsumerClient(other, "a").send());
+    }
+
+    @Test
+    void theOldestPendingIdMakesRoom() {
+        Rig rig = new Rig();
+        ClassicClient first = new ClassicClient(rig);
+        ClassicClient second = new ClassicClient(rig);
+        first.joinOnce();
+        second.joinOnce();
+        for (int i = 1; i < PendingIds.CAPACITY; i++) {
+            new ClassicClient(rig).joinOnce();
+        }
+        assertThat(error(first.joinOnce())).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
+        assertThat(done(second.joinOnce()).generationId()).isEqualTo(1);
+    }
+
+    @Test
+    void membersShareABoundedAmountOfHeap() {
+        GroupSettings usual = GroupSettings.of(BrokerConfig.of(Map.of()));
+        Rig rig = new Rig(new GroupSettings(10, 1_500_000, usual.classic(), usual.consumer(), usual.offsets()));
+        ClassicClient first = new ClassicClient(rig);
+        ClassicClient second = new ClassicClient(rig);
+        first.metadata = new byte[ClassicProtocol.MAX_MEMBER_DATA_BYTES + 1];
+        assertThat(error(first.join())).isEqualTo(ErrorCode.MESSAGE_TOO_LARGE);
+
+        first.metadata = new byte[ClassicProtocol.MAX_MEMBER_DATA_BYTES];
+        second.metadata = first.metadata;
+        done(first.join());
+        rig.restart();
+        assertThat(refusal(second.join())).hasMessageContaining("heap");
+        first.leave();
+        second.id = "";
+        done(second.join());
+    }
+
+    @Test
+    void badJoinsAreRefusedAndLeaveNothingBehind() {
+        Rig rig = new Rig();
+        Function<Consumer<JoinGroupRequest>, ErrorCode> join = edit -> {
+            JoinGroupRequest request = new ClassicClient(rig).joinRequest();
+            edit.accept(request);
+            return error(rig.groups.join(CALLER, request, (short) 3));
+        };
+        assertThat(join.apply(it -> it.groupId(""))).isEqualTo(ErrorCode.INVALID_GROUP_ID);
+        assertThat(join.apply(it -> it.groupId("g".repeat(1_025)))).isEqualTo(ErrorCode.INVALID_GROUP_ID);
+        assertThat(join.apply(it -> it.sessionTimeoutMs(5_999))).isEqualTo(ErrorCode.INVALID_SESSION_TIMEOUT);
+        assertThat(join.apply(it -> it.protocols(List.of()))).isEqualTo(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
+        assertThat(join.apply(it -> it.memberId("made-up"))).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
+        assertThat(rig.states()).isEmpty();
+        assertThat(rig.log.appended()).isZero();
+    }
+
+    @Test
+    void aNameCannotForgeALogLine() {
+        assertThat(new Group("a\nERROR \u001b[0m")).hasToString("'a?ERROR ?[0m'");
+    }
+}
