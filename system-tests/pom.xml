@@ -14,6 +14,7 @@
 
   <properties>
     <kafka.jars.allowed>true</kafka.jars.allowed>
+    <excluded.tags>system</excluded.tags>
   </properties>
 
   <dependencies>
@@ -28,12 +29,14 @@
     </dependency>
   </dependencies>
 
+  <!-- Tests here are named *IT, and run once console-tools is packaged, so that bin/ has nothing to build. -->
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm.args}</argLine>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
         <executions>
@@ -47,4 +50,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests tagged "system": those that need more than a JDK, or much time. .ci/run installs what they need. -->
+    <profile>
+      <id>system</id>
+      <properties>
+        <excluded.tags />
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,121 @@
+package dev.sololog.system;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.internals.AppInfoParser;
+
+/** Apache Kafka as one node that is both broker and controller, from its released jars. */
+public final class KafkaProcess extends BrokerProcess {
+    /** The release of the client that the build pins. */
+    public static final String VERSION = AppInfoParser.getVersion();
+
+    /** What Kafka's scripts give every JVM. */
+    private static final List<String> JVM_OPTIONS = List.of(
+            "-server",
+            "-XX:+UseG1GC",
+            "-XX:MaxGCPauseMillis=20",
+            "-XX:InitiatingHeapOccupancyPercent=35",
+            "-XX:+ExplicitGCInvokesConcurrent",
+            "-XX:MaxInlineLevel=15",
+            "-Djava.awt.headless=true",
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+
+    private static final String TOOLS = "org.apache.kafka.tools.";
+    private static final Map<String, String> MAIN_CLASSES = Map.ofEntries(
+            Map.entry("kafka-acls.sh", TOOLS + "AclCommand"),
+            Map.entry("kafka-broker-api-versions.sh", TOOLS + "BrokerApiVersionsCommand"),
+            Map.entry("kafka-cluster.sh", TOOLS + "ClusterTool"),
+            Map.entry("kafka-configs.sh", TOOLS + "ConfigCommand"),
+            Map.entry("kafka-console-consumer.sh", TOOLS + "consumer.ConsoleConsumer"),
+            Map.entry("kafka-console-producer.sh", TOOLS + "ConsoleProducer"),
+            Map.entry("kafka-consumer-groups.sh", TOOLS + "consumer.group.ConsumerGroupCommand"),
+            Map.entry("kafka-consumer-perf-test.sh", TOOLS + "ConsumerPerformance"),
+            Map.entry("kafka-delete-records.sh", TOOLS + "DeleteRecordsCommand"),
+            Map.entry("kafka-dump-log.sh", TOOLS + "DumpLogSegments"),
+            Map.entry("kafka-features.sh", TOOLS + "FeatureCommand"),
+            Map.entry("kafka-get-offsets.sh", TOOLS + "GetOffsetShell"),
+            Map.entry("kafka-log-dirs.sh", TOOLS + "LogDirsCommand"),
+            Map.entry("kafka-producer-perf-test.sh", TOOLS + "ProducerPerformance"),
+            Map.entry("kafka-storage.sh", "kafka.tools.StorageTool"),
+            Map.entry("kafka-topics.sh", TOOLS + "TopicCommand"),
+            Map.entry("kafka-transactions.sh", TOOLS + "TransactionsCommand"));
+
+    /** Not yet started. */
+    public KafkaProcess(Path folder, String... assignments) {
+        super(folder);
+        String controller = "127.0.0.1:" + Ports.free();
+        set(
+                "process.roles=broker,controller",
+                "node.id=0",
+                "listeners=PLAINTEXT://" + bootstrap() + ",CONTROLLER://" + controller,
+                "controller.listener.names=CONTROLLER",
+                "controller.quorum.voters=0@" + controller,
+                "offsets.topic.replication.factor=1",
+                "transaction.state.log.replication.factor=1",
+                "transaction.state.log.min.isr=1",
+                "share.coordinator.state.topic.replication.factor=1",
+                "share.coordinator.state.topic.min.isr=1");
+        set(assignments);
+    }
+
+    /** Started, with these {@code key=value} settings, and answering. */
+    public static KafkaProcess started(Path folder, String... assignments) {
+        KafkaProcess broker = new KafkaProcess(folder, assignments);
+        broker.start();
+        return broker;
+    }
+
+    /** What Kafka's script of this name runs. It needs no Kafka broker, and can be aimed at Sololog. */
+    public static Command script(String name, String... arguments) {
+        String mainClass = requireNonNull(MAIN_CLASSES.get(name), () -> name + " is not in " + MAIN_CLASSES.keySet());
+        return java(List.of(name.contains("console") || name.contains("perf") ? "-Xmx512M" : "-Xmx256M"))
+                .with(mainClass)
+                .with(arguments);
+    }
+
+    @Override
+    public Command tool(String script, String... arguments) {
+        return script(script, arguments);
+    }
+
+    @Override
+    Command serverCommand(Map<String, String> settings, List<String> jvmOptions) {
+        String file = write(settings).toString();
+        if (Files.notExists(dataFolder().resolve("meta.properties"))) {
+            script("kafka-storage.sh", "format", "--cluster-id=" + Uuid.randomUuid(), "--config", file)
+                    .run()
+                    .succeeded();
+        }
+        return java(List.of("-Xms1G", "-Xmx1G")).with(jvmOptions).with("kafka.Kafka", file);
+    }
+
+    private Path write(Map<String, String> settings) {
+        Path file = folder().resolve("server.properties");
+        Properties properties = new Properties();
+        properties.putAll(settings);
+        try (OutputStream out = Files.newOutputStream(file)) {
+            properties.store(out, null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file;
+    }
+
+    private static Command java(List<String> heapOptions) {
+        String classPath = Jars.classPath(
+                "kafka",
+                "org.apache.kafka:kafka_2.13:" + VERSION,
+                "org.apache.kafka:kafka-tools:" + VERSION,
+                "org.slf4j:slf4j-simple:1.7.36");
+        return Command.java().with(heapOptions).with(JVM_OPTIONS).with("-cp", classPath);
+    }
+}

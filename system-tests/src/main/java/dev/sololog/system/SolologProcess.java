@@ -1,0 +1,40 @@
+package dev.sololog.system;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Sololog as a user runs it: through {@code bin/}, with the stock settings file and overrides. */
+public final class SolologProcess extends BrokerProcess {
+    /** Not yet started. */
+    public SolologProcess(Path folder, String... assignments) {
+        super(folder);
+        set(assignments);
+    }
+
+    /** Started, with these {@code key=value} settings, and answering. */
+    public static SolologProcess started(Path folder, String... assignments) {
+        SolologProcess broker = new SolologProcess(folder, assignments);
+        broker.start();
+        return broker;
+    }
+
+    /** {@code LOG_DIR}, which also holds the pid file. */
+    public Path logFolder() {
+        return folder().resolve("logs");
+    }
+
+    @Override
+    public Command tool(String script, String... arguments) {
+        return Checkout.script(script, arguments).env("LOG_DIR", logFolder().toString());
+    }
+
+    @Override
+    Command serverCommand(Map<String, String> settings, List<String> jvmOptions) {
+        Command command = tool(
+                "kafka-server-start.sh",
+                Checkout.home().resolve("config/server.properties").toString());
+        settings.forEach((key, value) -> command.with("--override", key + "=" + value));
+        return command.env("KAFKA_OPTS", String.join(" ", jvmOptions));
+    }
+}
