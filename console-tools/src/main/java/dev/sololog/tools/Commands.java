@@ -1,0 +1,92 @@
+package dev.sololog.tools;
+
+import dev.sololog.tools.cli.Tool;
+import dev.sololog.tools.cli.ToolException;
+import dev.sololog.tools.cluster.ApiVersionsTool;
+import dev.sololog.tools.cluster.ClusterTool;
+import dev.sololog.tools.cluster.LogDirsTool;
+import dev.sololog.tools.configs.ConfigsTool;
+import dev.sololog.tools.consume.ConsumeTool;
+import dev.sololog.tools.dump.DumpLogTool;
+import dev.sololog.tools.groups.GroupsTool;
+import dev.sololog.tools.offsets.DeleteRecordsTool;
+import dev.sololog.tools.offsets.GetOffsetsTool;
+import dev.sololog.tools.perf.ConsumerPerfTool;
+import dev.sololog.tools.perf.ProducerPerfTool;
+import dev.sololog.tools.produce.ProduceTool;
+import dev.sololog.tools.shell.ShellTool;
+import dev.sololog.tools.storage.StorageTool;
+import dev.sololog.tools.topics.TopicsTool;
+import dev.sololog.tools.transactions.TransactionsTool;
+import java.util.List;
+import picocli.CommandLine;
+
+/** The commands by name. Only the one that runs is loaded, which keeps start-up short. */
+final class Commands {
+    static final List<String> NAMES = List.of(
+            "topics",
+            "produce",
+            "consume",
+            "consumer-groups",
+            "configs",
+            "get-offsets",
+            "delete-records",
+            "transactions",
+            "log-dirs",
+            "dump-log",
+            "metadata-shell",
+            "cluster",
+            "storage",
+            "broker-api-versions",
+            "producer-perf-test",
+            "consumer-perf-test",
+            "completion");
+
+    static final String SERVER_SUMMARY = "Runs the broker.";
+
+    private Commands() {}
+
+    private static Tool create(String name) {
+        return switch (name) {
+            case "topics" -> new TopicsTool();
+            case "produce" -> new ProduceTool();
+            case "consume" -> new ConsumeTool();
+            case "consumer-groups" -> new GroupsTool();
+            case "configs" -> new ConfigsTool();
+            case "get-offsets" -> new GetOffsetsTool();
+            case "delete-records" -> new DeleteRecordsTool();
+            case "transactions" -> new TransactionsTool();
+            case "log-dirs" -> new LogDirsTool();
+            case "dump-log" -> new DumpLogTool();
+            case "storage" -> new StorageTool();
+            case "metadata-shell" -> new ShellTool();
+            case "cluster" -> new ClusterTool();
+            case "broker-api-versions" -> new ApiVersionsTool();
+            case "producer-perf-test" -> new ProducerPerfTool();
+            case "consumer-perf-test" -> new ConsumerPerfTool();
+            case "completion" -> new CompletionTool();
+            default -> throw new ToolException("There is no command '" + name + "'. 'sololog --help' lists them.");
+        };
+    }
+
+    static CommandLine parser(String name) {
+        return new CommandLine(create(name))
+                .setCommandName("sololog " + name)
+                .setExpandAtFiles(false)
+                .setAbbreviatedOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    static String overview() {
+        StringBuilder text = new StringBuilder("Usage: sololog <command> [options]\n\n");
+        text.append(line("server", SERVER_SUMMARY));
+        for (String name : NAMES) {
+            text.append(line(name, parser(name).getCommandSpec().usageMessage().description()[0]));
+        }
+        return text + "\n'sololog <command> --help' shows a command's options and an example.\n";
+    }
+
+    private static String line(String name, String summary) {
+        return String.format("  %-21s%s\n", name, summary);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sololog.tools.cli;
+
+/** A failure whose message is ready for the user. */
+public final class ToolException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public ToolException(String message) {
+        super(message);
+    }
+
+    public ToolException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

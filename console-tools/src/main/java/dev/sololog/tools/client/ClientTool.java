@@ -1,0 +1,25 @@
+package dev.sololog.tools.client;
+
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.cli.Tool;
+import java.io.IOException;
+import org.apache.kafka.common.errors.TimeoutException;
+import picocli.CommandLine.Mixin;
+
+/** A command that talks to a running broker. */
+public abstract class ClientTool extends Tool {
+    @Mixin
+    protected Connection connection = new Connection();
+
+    protected abstract void talk(Terminal terminal) throws IOException;
+
+    @Override
+    public final void run(Terminal terminal) throws IOException {
+        connection.load();
+        try {
+            talk(terminal);
+        } catch (TimeoutException e) {
+            throw connection.silence(e);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sololog.tools.consume;
+
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.client.ClientTool;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.MessageFormatter;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = {
+            "Prints the records of a topic.",
+            "",
+            "Formatter properties:",
+            "  print.timestamp print.partition print.offset print.delivery print.epoch print.headers",
+            "  print.key print.value key.separator line.separator headers.separator null.literal",
+            "  key.deserializer value.deserializer headers.deserializer"
+        },
+        footer = {
+            "  sololog consume --topic orders --from-beginning --formatter-property print.key=true",
+            "  sololog consume --topic orders --until-end --output json"
+        })
+public final class ConsumeTool extends ClientTool {
+    private static final long STOP_GRACE_SECONDS = 10;
+
+    @Mixin
+    Source source = new Source();
+
+    @Option(names = "--max-messages", paramLabel = "N", description = "Exit after this many records.")
+    long maxRecords = -1;
+
+    @Option(names = "--timeout-ms", paramLabel = "MS", description = "Exit when no record has come for this long.")
+    long idleTimeoutMs = -1;
+
+    @Option(names = "--skip-message-on-error", description = "Go on past a record that cannot be formatted.")
+    boolean skipOnError;
+
+    @Mixin
+    Formatters formatters = new Formatters();
+
+    @Override
+    protected void talk(Terminal terminal) throws IOException {
+        source.configure(connection);
+        if (source.untilEnd || maxRecords >= 0 || idleTimeoutMs >= 0) {
+            // Closing waits for the fetch under way.
+            connection.setDefault("fetch.max.wait.ms", 50);
+        }
+        CountDownLatch closed = new CountDownLatch(1);
+        try (MessageFormatter formatter = formatters.create(terminal)) {
+            Consumer<byte[], byte[]> consumer = connection.consumer(terminal);
+            Printer printer = new Printer(consumer, terminal, formatter, maxRecords, skipOnError);
+            terminal.onStop(() -> stop(consumer, closed));
+            try {
+                new Reading(consumer, source, connection.patience(), idleTimeoutMs).run(terminal, printer);
+            } catch (WakeupException stopped) {
+                terminal.prompt("\n");
+            } catch (TimeoutException silence) {
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
+                throw silence;
+            } finally {
+                consumer.close(CloseOptions.timeout(connection.patience()));
+            }
+            terminal.note("Processed a total of " + printer.count() + " messages");
+        } finally {
+            closed.countDown();
+        }
+    }
+
+    /** Holds the process until the consumer has committed and left its group. */
+    private static void stop(Consumer<?, ?> consumer, CountDownLatch closed) {
+        consumer.wakeup();
+        try {
+            closed.await(STOP_GRACE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sololog.tools.consume;
+
+import dev.sololog.tools.cli.KeyValues;
+import dev.sololog.tools.cli.Output;
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.cli.ToolException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.MessageFormatter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that choose how a record is printed. */
+final class Formatters {
+    @Option(names = "--formatter-property", paramLabel = "KEY=VALUE", description = "What to print; see above.")
+    List<String> pairs = new ArrayList<>();
+
+    @Option(names = "--formatter-config", paramLabel = "FILE", description = "A file of formatter properties.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--formatter",
+            paramLabel = "CLASS",
+            description = "Kafka's Default, NoOp or Offsets MessageFormatter, or one on the class path.")
+    @Nullable
+    String className;
+
+    @Option(names = "--key-deserializer", paramLabel = "CLASS", description = "Turns keys into text.")
+    @Nullable
+    String keyDeserializer;
+
+    @Option(names = "--value-deserializer", paramLabel = "CLASS", description = "Turns values into text.")
+    @Nullable
+    String valueDeserializer;
+
+    @Mixin
+    Output output = new Output();
+
+    MessageFormatter create(Terminal terminal) throws IOException {
+        List<String> all = new ArrayList<>(pairs);
+        if (keyDeserializer != null) {
+            all.add("key.deserializer=" + keyDeserializer);
+        }
+        if (valueDeserializer != null) {
+            all.add("value.deserializer=" + valueDeserializer);
+        }
+        KeyValues properties = KeyValues.of(file, all);
+        MessageFormatter formatter = create(properties);
+        properties.warnOfUnread(terminal);
+        return formatter;
+    }
+
+    private MessageFormatter create(KeyValues properties) {
+        if (className == null) {
+            return output.isJson() ? new JsonFormatter(properties) : new TextFormatter(properties);
+        } else if (output.isJson()) {
+            throw new ToolException("Give either --formatter or --output json.");
+        }
+        // Kafka has kept its own formatters in several packages over the years.
+        return switch (className.replaceFirst("^(org\\.apache\\.)?kafka\\..*[.$]", "")) {
+            case "DefaultMessageFormatter" -> new TextFormatter(properties);
+            case "NoOpMessageFormatter" -> (record, out) -> {};
+            case "OffsetsMessageFormatter" -> new OffsetsFormatter();
+            default -> {
+                MessageFormatter custom = Plugins.load(className, MessageFormatter.class);
+                custom.configure(properties.under(""));
+                yield custom;
+            }
+        };
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sololog.tools.consume;
+
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.cli.ToolException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+
+/** The poll loop, which decides when to stop. Runs on the command's thread. */
+final class Reading implements ConsumerRebalanceListener {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final long JOIN_TIMEOUT_MS = 60_000;
+    private static final long STALL_MS = 3_000;
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Source source;
+    private final Duration patience;
+    private final long idleTimeoutMs;
+    private Map<TopicPartition, Long> ends = Map.of();
+    private boolean assigned;
+    private long lastActiveNanos = System.nanoTime();
+
+    /** A negative {@code idleTimeoutMs} waits for ever. */
+    Reading(Consumer<byte[], byte[]> consumer, Source source, Duration patience, long idleTimeoutMs) {
+        this.consumer = consumer;
+        this.source = source;
+        this.patience = patience;
+        this.idleTimeoutMs = idleTimeoutMs;
+    }
+
+    void run(Terminal terminal, Printer printer) {
+        List<TopicPartition> partitions = source.find(consumer, terminal, patience);
+        if (source.untilEnd) {
+            ends = consumer.endOffsets(partitions, patience);
+        }
+        assigned = partitions.isEmpty();
+        lastActiveNanos = System.nanoTime();
+        source.open(consumer, partitions, this);
+        while (!printer.isFull() && !(source.untilEnd && assigned && pauseFinished())) {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            if (!records.isEmpty()) {
+                printer.print(records, this::end);
+                lastActiveNanos = System.nanoTime();
+            } else if (hasWaitedEnough()) {
+                return;
+            }
+        }
+    }
+
+    private long end(TopicPartition partition) {
+        return source.untilEnd ? ends.getOrDefault(partition, 0L) : Long.MAX_VALUE;
+    }
+
+    /** True when every partition is finished. Positions, unlike records, also pass gaps and transaction markers. */
+    private boolean pauseFinished() {
+        List<TopicPartition> finished = consumer.assignment().stream()
+                .filter(partition -> consumer.position(partition, patience) >= end(partition))
+                .toList();
+        consumer.pause(finished);
+        return finished.size() == consumer.assignment().size();
+    }
+
+    /** Silence from a dead broker must not pass for an empty topic, so a run that is meant to end asks it. */
+    private boolean hasWaitedEnough() {
+        long idleMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastActiveNanos);
+        boolean timed = idleTimeoutMs >= 0;
+        if (!assigned && (timed || source.untilEnd) && idleMs > Math.max(JOIN_TIMEOUT_MS, idleTimeoutMs)) {
+            throw new ToolException("The group gave this consumer no partitions in " + idleMs / 1000 + " s.");
+        } else if (assigned && timed && idleMs >= idleTimeoutMs) {
+            return isCaughtUp();
+        } else if (source.untilEnd && idleMs >= STALL_MS) {
+            consumer.endOffsets(ends.keySet(), patience);
+        }
+        return false;
+    }
+
+    /** A short timeout on a busy machine must not cut off records that are there. */
+    private boolean isCaughtUp() {
+        return consumer.endOffsets(consumer.assignment(), patience).entrySet().stream()
+                .allMatch(end ->
+                        consumer.position(end.getKey(), patience) >= Math.min(end.getValue(), end(end.getKey())));
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        assigned = true;
+        lastActiveNanos = System.nanoTime();
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        assigned = false;
+    }
+}

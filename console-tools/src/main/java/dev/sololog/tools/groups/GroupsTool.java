@@ -1,0 +1,143 @@
+package dev.sololog.tools.groups;
+
+import dev.sololog.tools.cli.Failures;
+import dev.sololog.tools.cli.Output;
+import dev.sololog.tools.cli.Table;
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.client.AdminTool;
+import dev.sololog.tools.client.Replies;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DeleteConsumerGroupOffsetsResult;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Shows consumer groups and their lag, moves their offsets, and deletes them.",
+        footer = {
+            "  sololog consumer-groups --describe --group billing",
+            "  sololog consumer-groups --reset-offsets --group billing --topic orders --to-earliest --execute"
+        })
+public final class GroupsTool extends AdminTool {
+    @Option(names = "--list", description = "List the groups.")
+    boolean list;
+
+    @Option(names = "--describe", description = "Show offsets and lag, or with --members or --state another view.")
+    boolean describe;
+
+    @Option(names = "--reset-offsets", description = "Move the offsets of groups that have no members.")
+    boolean reset;
+
+    @Option(names = "--delete-offsets", description = "Forget a group's offsets in --topic.")
+    boolean deleteOffsets;
+
+    @Option(names = "--delete", description = "Delete groups that have no members.")
+    boolean delete;
+
+    @Option(names = "--group", paramLabel = "ID", description = "A group; may be repeated.")
+    List<String> groups = new ArrayList<>();
+
+    @Option(names = "--all-groups", description = "Every group.")
+    boolean allGroups;
+
+    @Option(names = "--topic", paramLabel = "NAME[:0,1]", description = "A topic or some partitions; may be repeated.")
+    List<String> topics = new ArrayList<>();
+
+    @Option(names = "--all-topics", description = "Every partition in which the group has an offset.")
+    boolean allTopics;
+
+    @Option(names = "--timeout", paramLabel = "MS", description = "How long to wait for the broker.")
+    @Nullable
+    Integer timeoutMs;
+
+    @Mixin
+    GroupViews views = new GroupViews();
+
+    @Mixin
+    OffsetReset offsetReset = new OffsetReset();
+
+    @Mixin
+    Output output = new Output();
+
+    @Override
+    protected void prepare() throws IOException {
+        require(
+                count(list, describe, reset, deleteOffsets, delete) == 1,
+                "Give one of --list, --describe, --reset-offsets, --delete-offsets and --delete.");
+        require(list || groups.isEmpty() == allGroups, "Give either --group or --all-groups.");
+        require(reset || deleteOffsets || topics.isEmpty(), "--topic goes with --reset-offsets or --delete-offsets.");
+        require(
+                !deleteOffsets || (groups.size() == 1 && !topics.isEmpty()),
+                "--delete-offsets needs one --group, and --topic.");
+        require(
+                reset || !offsetReset.isUsed(),
+                "--dry-run, --execute, --export and the targets go with --reset-offsets.");
+        if (reset) {
+            offsetReset.prepare(topics, allTopics);
+        }
+        views.check(list, describe);
+        connection.set("default.api.timeout.ms", timeoutMs);
+    }
+
+    @Override
+    protected void administer(Admin admin, Terminal terminal) {
+        Groups broker = new Groups(admin, terminal);
+        if (list) {
+            views.list(broker, terminal, output);
+            return;
+        }
+        NavigableSet<String> ids = new TreeSet<>(
+                allGroups ? broker.list().stream().map(GroupListing::groupId).toList() : groups);
+        if (describe) {
+            views.describe(broker, terminal, output, ids);
+        } else if (reset) {
+            offsetReset.run(broker, terminal, output, ids, broker.partitions(topics));
+        } else if (deleteOffsets) {
+            deleteOffsets(admin, terminal, ids.first(), broker.partitions(topics));
+        } else {
+            delete(admin, terminal, ids);
+        }
+    }
+
+    private static void delete(Admin admin, Terminal terminal, Set<String> ids) {
+        List<String> deleted = new ArrayList<>();
+        new TreeMap<>(admin.deleteConsumerGroups(ids).deletedGroups())
+                .forEach((id, reply) -> Replies.refusal(reply)
+                        .ifPresentOrElse(
+                                why -> terminal.error(Groups.explain(id, why)), () -> deleted.add("'" + id + "'")));
+        if (!deleted.isEmpty()) {
+            terminal.println(Terminal.printable(
+                    "Deletion of requested consumer groups (" + String.join(", ", deleted) + ") was successful."));
+        }
+    }
+
+    private void deleteOffsets(Admin admin, Terminal terminal, String id, Set<TopicPartition> partitions) {
+        DeleteConsumerGroupOffsetsResult result = admin.deleteConsumerGroupOffsets(id, partitions);
+        Table table = new Table()
+                .afterBlankLine()
+                .columns("TOPIC")
+                .column("PARTITION", 10)
+                .columns("STATUS");
+        for (TopicPartition partition : partitions) {
+            String status = Replies.refusal(result.partitionResult(partition))
+                    .map(why -> "Error: " + Failures.explain(why))
+                    .orElse("Successful");
+            table.add(partition.topic(), partition.partition(), status);
+        }
+        Replies.refusal(result.all()).ifPresent(why -> terminal.error(Groups.explain(id, why)));
+        if (!terminal.failed() && !output.isJson()) {
+            terminal.println("Request succeeded for deleting offsets from group " + id + ".");
+        }
+        output.print(terminal, table);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sololog.tools.groups;
+
+import static dev.sololog.tools.client.Replies.await;
+
+import dev.sololog.tools.cli.Output;
+import dev.sololog.tools.cli.Table;
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.cli.ToolException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code --reset-offsets}: plans every group's new offsets, and with {@code --execute} commits them. */
+final class OffsetReset {
+    @Mixin
+    ResetTarget target = new ResetTarget();
+
+    @Option(names = "--execute", description = "Carry out the reset.")
+    boolean execute;
+
+    @Option(names = "--dry-run", description = "Only show the reset (the default).")
+    boolean dryRun;
+
+    @Option(names = "--export", description = "Print the reset as CSV, for --from-file.")
+    boolean export;
+
+    boolean isUsed() {
+        return execute || dryRun || export || target.given() > 0;
+    }
+
+    void prepare(List<String> topics, boolean allTopics) throws IOException {
+        target.prepare();
+        if (execute && dryRun) {
+            throw new ToolException("Give either --execute or --dry-run.");
+        } else if (target.file == null && topics.isEmpty() != allTopics) {
+            throw new ToolException("--reset-offsets needs either --topic or --all-topics.");
+        }
+    }
+
+    /** With no {@code partitions} named, those of the file or else those that each group has committed are meant. */
+    void run(Groups groups, Terminal terminal, Output output, Set<String> ids, Set<TopicPartition> partitions) {
+        Map<String, ConsumerGroupDescription> existing = groups.describe(ids);
+        Table table = new Table()
+                .afterBlankLine()
+                .columns("GROUP", "TOPIC")
+                .column("PARTITION", 10)
+                .columns("NEW-OFFSET");
+        List<String> csv = new ArrayList<>();
+        for (String id : ids) {
+            Map<TopicPartition, Long> plan = Map.of();
+            ConsumerGroupDescription group = existing.get(id);
+            if (group != null && !group.members().isEmpty()) {
+                terminal.error(Groups.explain(id, new GroupNotEmptyException(id)));
+            } else if (group == null && partitions.isEmpty() && target.file == null) {
+                terminal.error(Groups.missing(id));
+            } else {
+                plan = target.plan(groups, id, partitions);
+                commit(groups, id, plan);
+            }
+            plan.forEach((partition, offset) -> {
+                table.add(id, partition.topic(), partition.partition(), offset);
+                csv.add(OffsetsFile.line(ids.size() > 1 ? id : null, partition, offset));
+            });
+        }
+        if (export && !output.isJson()) {
+            csv.forEach(terminal::println);
+        } else {
+            output.print(terminal, table.isEmpty() ? List.of() : List.of(table));
+        }
+        if (!execute && !dryRun && !table.isEmpty()) {
+            terminal.warn("Nothing was changed. Add --execute to carry this out.");
+        }
+    }
+
+    private void commit(Groups groups, String id, Map<TopicPartition, Long> plan) {
+        if (execute && !plan.isEmpty()) {
+            Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
+            plan.forEach((partition, offset) -> commits.put(partition, new OffsetAndMetadata(offset)));
+            await(groups.admin().alterConsumerGroupOffsets(id, commits).all());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sololog.tools.perf;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sololog.tools.cli.Terminal;
+import dev.sololog.tools.client.ClientTool;
+import dev.sololog.tools.client.Connection;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Sends generated records and reports throughput and latency.",
+        footer = "  sololog producer-perf-test --topic load --num-records 1000000 --record-size 100 --throughput -1")
+public final class ProducerPerfTool extends ClientTool {
+    private static final long DEFAULT_TRANSACTION_MS = 3000;
+
+    @Option(names = "--topic", required = true, paramLabel = "NAME", description = "The topic to write to.")
+    String topic = "";
+
+    @Option(names = "--num-records", required = true, paramLabel = "N", description = "How many records to send.")
+    long records;
+
+    @Option(names = "--throughput", paramLabel = "N", description = "Records a second (default: -1, no limit).")
+    double perSecond = -1;
+
+    @Option(names = "--warmup-records", paramLabel = "N", description = "Also report the records after the first N.")
+    long warmupRecords;
+
+    @Option(names = "--transactional-id", paramLabel = "ID", description = "Send in transactions.")
+    @Nullable
+    String transactionalId;
+
+    @Option(names = "--transaction-duration-ms", paramLabel = "MS", description = "Commit this often (default: 3000).")
+    @Nullable
+    Long transactionMs;
+
+    @Option(
+            names = "--reporting-interval",
+            paramLabel = "MS",
+            description = "Print figures this often (default: 5000).")
+    long reportingMs = 5000;
+
+    @Option(names = "--print-metrics", description = "Print the client's metrics at the end.")
+    boolean printMetrics;
+
+    @Mixin
+    Payloads payloads = new Payloads();
+
+    /** Here, unlike in Kafka's other tools, one --command-property takes several pairs. */
+    @Parameters(hidden = true)
+    List<String> moreProperties = new ArrayList<>();
+
+    @Override
+    protected void talk(Terminal terminal) throws IOException {
+        require(records > 0 && reportingMs > 0, "--num-records and --reporting-interval must be above 0.");
+        require(perSecond != 0, "--throughput must be above 0, or -1 for no limit.");
+        require(warmupRecords >= 0 && warmupRecords < records, "--warmup-records must be below --num-records.");
+        payloads.prepare();
+        connection.add(moreProperties);
+        connection.setDefault("client.id", "perf-producer-client");
+        connection.set("transactional.id", transactionalId);
+        if (transactionMs != null) {
+            connection.setDefault("transactional.id", "performance-producer-" + Uuid.randomUuid());
+        }
+        Producer<byte[], byte[]> producer = connection.producer(terminal, topic);
+        try {
+            measure(terminal, producer);
+            if (printMetrics) {
+                ClientMetrics.print(terminal, producer.metrics());
+            }
+        } finally {
+            Connection.close(producer, Duration.ZERO);
+        }
+    }
+
+    private void measure(Terminal terminal, Producer<byte[], byte[]> producer) {
+        boolean transactional = connection.get("transactional.id") != null;
+        long transactionNanos =
+                TimeUnit.MILLISECONDS.toNanos(requireNonNullElse(transactionMs, DEFAULT_TRANSACTION_MS));
+        if (transactional) {
+            producer.initTransactions();
+            producer.beginTransaction();
+        }
+        SendReport report = new SendReport(terminal, reportingMs, warmupRecords);
+        long startNanos = System.nanoTime();
+        long begunNanos = startNanos;
+        for (long i = 0; i < records; i++) {
+            pace(startNanos, i);
+            report.send(producer, new ProducerRecord<>(topic, payloads.key(i), payloads.value(i)), i);
+            report.printIfDue(records);
+            if (transactional && System.nanoTime() - begunNanos >= transactionNanos) {
+                producer.commitTransaction();
+                producer.beginTransaction();
+                begunNanos = System.nanoTime();
+            }
+        }
+        if (transactional) {
+            producer.commitTransaction();
+        }
+        producer.flush();
+        report.printTotals();
+    }
+
+    private void pace(long startNanos, long index) {
+        if (perSecond > 0) {
+            long dueNanos = startNanos + (long) (index * 1e9 / perSecond);
+            for (long early = dueNanos - System.nanoTime(); early > 0; early = dueNanos - System.nanoTime()) {
+                LockSupport.parkNanos(early);
+            }
+        }
+    }
+}
