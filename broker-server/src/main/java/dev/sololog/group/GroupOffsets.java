@@ -19,6 +19,24 @@ final class GroupOffsets {
     private final NavigableMap<OffsetKey, Entry> committed = new TreeMap<>();
     private final Map<Long, Map<OffsetKey, Entry>> stagedByProducer = new HashMap<>();
 
+    private long bytes;
+
+    /** A rough figure for the heap that the committed ones take. */
+    long bytes() {
+        return bytes;
+    }
+
+    /** What putting this offset, or removing it if null, would add to {@link #bytes}. */
+    long growth(OffsetKey key, @Nullable StoredOffset stored) {
+        return bytesOf(key, stored) - bytesOf(key, get(key));
+    }
+
+    private static long bytesOf(OffsetKey key, @Nullable StoredOffset stored) {
+        return stored == null
+                ? 0
+                : 256L + key.topic().length() + stored.metadata().length();
+    }
+
     boolean isEmpty() {
         return committed.isEmpty() && stagedByProducer.isEmpty();
     }
@@ -51,10 +69,12 @@ final class GroupOffsets {
     }
 
     void put(OffsetKey key, StoredOffset stored, long logOffset) {
+        bytes += growth(key, stored);
         committed.put(key, new Entry(stored, logOffset));
     }
 
     void remove(OffsetKey key) {
+        bytes += growth(key, null);
         committed.remove(key);
         stagedByProducer.values().forEach(staged -> staged.remove(key));
         stagedByProducer.values().removeIf(Map::isEmpty);
@@ -67,8 +87,12 @@ final class GroupOffsets {
     void endTransaction(long producerId, boolean commit) {
         Map<OffsetKey, Entry> staged = stagedByProducer.remove(producerId);
         if (staged != null && commit) {
-            staged.forEach(
-                    (key, entry) -> committed.merge(key, entry, (a, b) -> a.logOffset() > b.logOffset() ? a : b));
+            staged.forEach((key, entry) -> {
+                Entry current = committed.get(key);
+                if (current == null || current.logOffset() < entry.logOffset()) {
+                    put(key, entry.stored(), entry.logOffset());
+                }
+            });
         }
     }
 }

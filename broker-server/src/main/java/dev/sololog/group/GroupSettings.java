@@ -9,10 +9,9 @@ import java.util.List;
 /**
  * What the operator chose.
  *
- * @param maxMemberBytes roughly how much heap the members of all groups may take
+ * @param maxHeapBytes roughly how much the members of all groups may take, and their offsets as much again
  */
-public record GroupSettings(
-        int maxGroups, long maxMemberBytes, Classic classic, Incremental consumer, Offsets offsets) {
+public record GroupSettings(int maxGroups, long maxHeapBytes, Classic classic, Incremental consumer, Offsets offsets) {
     public record Classic(int minSessionTimeoutMs, int maxSessionTimeoutMs, int initialDelayMs, int maxSize) {}
 
     /** For {@code group.protocol=consumer}. The first assignor is the default. */

@@ -30,6 +30,7 @@ final class GroupStore implements StateMachine {
     private final Map<UUID, String> committedTopics = new HashMap<>();
 
     private long memberBytes;
+    private long offsetBytes;
 
     GroupStore(StateLog log, Limits limits) {
         this.log = log;
@@ -56,8 +57,12 @@ final class GroupStore implements StateMachine {
         return group != null ? group.membershipDurable : log.durable();
     }
 
-    void checkGrowth(Group group, long moreBytes) {
-        limits.checkGrowth(group, memberBytes, moreBytes);
+    void checkMemberGrowth(Group group, long moreBytes) {
+        limits.checkGrowth(group, "members", memberBytes, moreBytes);
+    }
+
+    void checkOffsetGrowth(Group group, long moreBytes) {
+        limits.checkGrowth(group, "offsets", offsetBytes, moreBytes);
     }
 
     void writeMembership(Group group, List<StateRecord> records) {
@@ -122,11 +127,13 @@ final class GroupStore implements StateMachine {
     }
 
     private void applyOffset(Group group, OffsetKey key, @Nullable WireReader value, long logOffset) {
+        offsetBytes -= group.offsets.bytes();
         if (value == null) {
             group.offsets.remove(key);
         } else {
             group.offsets.put(key, readOffset(key, value), logOffset);
         }
+        offsetBytes += group.offsets.bytes();
     }
 
     @Override
@@ -146,7 +153,9 @@ final class GroupStore implements StateMachine {
     @Override
     public void endTransaction(long producerId, boolean committed) {
         for (Group group : requireNonNullElse(stagedByProducer.remove(producerId), Set.<Group>of())) {
+            offsetBytes -= group.offsets.bytes();
             group.offsets.endTransaction(producerId, committed);
+            offsetBytes += group.offsets.bytes();
             dropIfGone(group);
         }
     }

@@ -38,12 +38,13 @@ final class Limits {
         }
     }
 
-    void checkGrowth(Group group, long memberBytes, long moreBytes) {
-        if (moreBytes > 0 && memberBytes + moreBytes > settings.maxMemberBytes()) {
+    void checkGrowth(Group group, String what, long usedBytes, long moreBytes) {
+        if (moreBytes > 0 && usedBytes + moreBytes > settings.maxHeapBytes()) {
             throw refuse(
                     ErrorCode.POLICY_VIOLATION,
-                    "Group " + group + " cannot grow: group members may take " + settings.maxMemberBytes()
-                            + " bytes in all. Give the broker a larger heap");
+                    "Group " + group + " cannot grow: the " + what + " of all groups may take "
+                            + settings.maxHeapBytes()
+                            + " bytes. Delete unused groups, or give the broker a larger heap");
         }
     }
 

@@ -23,7 +23,7 @@ final class OffsetService {
     private final Clock clock;
 
     /** The records for the commits that are sound, and an error code for every commit. */
-    record Checked(List<StateRecord> records, List<ErrorCode> errors) {}
+    private record Checked(List<StateRecord> records, List<ErrorCode> errors) {}
 
     OffsetService(GroupStore store, Topics topics, GroupSettings.Offsets settings, Clock clock) {
         this.store = store;
@@ -56,6 +56,7 @@ final class OffsetService {
         // By partition, so that a request which repeats one cannot make a batch many times its own size.
         Map<Partition, StateRecord> records = new LinkedHashMap<>();
         long nowMs = clock.wallMs();
+        long moreBytes = 0;
         for (Commit commit : commits) {
             Topic topic = topics.find(commit.topic());
             ErrorCode error = checkPartition(commit.topic(), topic, commit.partition());
@@ -66,12 +67,13 @@ final class OffsetService {
             if (topic != null && error == ErrorCode.NONE) {
                 StoredOffset stored = new StoredOffset(
                         topic.id(), commit.offset(), commit.leaderEpoch(), commit.metadata(), nowMs, retentionMs);
-                records.put(
-                        new Partition(topic.id(), commit.partition()),
-                        new OffsetKey(topic.name(), commit.partition()).commit(group, stored));
+                OffsetKey key = new OffsetKey(topic.name(), commit.partition());
+                records.put(new Partition(topic.id(), commit.partition()), key.commit(group, stored));
+                moreBytes += Math.max(0, group.offsets.growth(key, stored));
             }
         }
         checkCommitter(group, member, List.copyOf(records.keySet()), transactional);
+        store.checkOffsetGrowth(group, moreBytes);
         return new Checked(List.copyOf(records.values()), errors);
     }
 

@@ -90,7 +90,7 @@ final class Rebalancer {
     }
 
     private void admit(ClassicMember member, @Nullable ClassicMember old, ClassicState next) {
-        store.checkGrowth(group, member.bytes() - (old == null ? 0 : old.bytes()));
+        store.checkMemberGrowth(group, member.bytes() - (old == null ? 0 : old.bytes()));
         String replacedId = old == null || old.id().equals(member.id()) ? null : old.id();
         List<StateRecord> records = new ArrayList<>();
         if (replacedId != null) {
@@ -160,7 +160,7 @@ final class Rebalancer {
                 moreBytes += assignment.size() - member.assignment().size();
             }
         }
-        store.checkGrowth(group, moreBytes);
+        store.checkMemberGrowth(group, moreBytes);
         ClassicState state = classic.state();
         write(records, state.stableUnder(state.leader()));
         LOG.info(

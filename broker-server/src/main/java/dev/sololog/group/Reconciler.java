@@ -56,7 +56,7 @@ final class Reconciler {
         if (old != null && replacedId == null && old.subscription().equals(subscription)) {
             return;
         }
-        store.checkGrowth(
+        store.checkMemberGrowth(
                 group,
                 subscription.bytes() - (old == null ? 0 : old.subscription().bytes()));
         List<StateRecord> records = new ArrayList<>();

@@ -76,6 +76,22 @@ class LimitsTest {
     }
 
     @Test
+    void atTheHeapLimitOffsetsStillMoveButNoneIsAdded() {
+        GroupSettings usual = GroupSettings.of(BrokerConfig.of(Map.of()));
+        Rig rig = new Rig(new GroupSettings(10, 300, usual.classic(), usual.consumer(), usual.offsets()));
+        MemberRef tool = MemberRef.outsider(Rig.GROUP);
+        rig.topic("t", 1);
+        rig.topic("u", 1);
+        done(rig.groups.stageOffsets(CALLER, tool, Rig.at("t", 0, 1), 1, (short) 0));
+        done(rig.groups.endTransaction(1, (short) 0, true));
+        rig.restart();
+        assertThat(rig.commit(tool, "u", 1)).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        assertThat(rig.commit(tool, "t", 2)).isEqualTo(ErrorCode.NONE);
+        rig.deleteTopic("t");
+        assertThat(rig.commit(tool, "u", 1)).isEqualTo(ErrorCode.NONE);
+    }
+
+    @Test
     void badJoinsAreRefusedAndLeaveNothingBehind() {
         Rig rig = new Rig();
         Function<Consumer<JoinGroupRequest>, ErrorCode> join = edit -> {
