@@ -10,4 +10,9 @@ import java.net.InetAddress;
  */
 public record Caller(String principal, InetAddress address, String listener, String clientId) {
     public static final String ANONYMOUS = "User:ANONYMOUS";
+
+    @Override
+    public String toString() {
+        return principal + " at " + address.getHostAddress();
+    }
 }

@@ -60,6 +60,12 @@ final class Checkpointer {
         return root.space().usableBytes() > 4 * config.sizes().journalBytes();
     }
 
+    synchronized void checkpointStartOf(Log log) throws IOException {
+        if (log.sync().checkpointedStartOffset() < log.state().startOffset()) {
+            checkpoint(false);
+        }
+    }
+
     synchronized void checkpoint(boolean clean) throws IOException {
         // After a failed attempt the other file is still needed.
         if (journal.generation() == recordedGeneration) {

@@ -2,6 +2,7 @@ package dev.sololog.storage.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sololog.storage.disk.Disk;
 import dev.sololog.storage.disk.Folder;
 import dev.sololog.storage.disk.HandleCache;
 import dev.sololog.storage.journal.Journal;
@@ -137,12 +138,21 @@ public final class LogStore implements Closeable {
         return Collections.unmodifiableCollection(logs.values());
     }
 
+    public Disk.Space space() throws IOException {
+        return root.folder().space();
+    }
+
     public boolean isDiskFull() {
         return services.reserve().isDiskFull();
     }
 
     public void checkpoint() throws IOException {
         checkpointer.checkpoint(false);
+    }
+
+    /** Makes a log's start durable, unless another caller's checkpoint just has. */
+    public void checkpointStartOf(Log log) throws IOException {
+        checkpointer.checkpointStartOf(log);
     }
 
     public void start() {

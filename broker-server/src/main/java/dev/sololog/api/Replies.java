@@ -1,0 +1,55 @@
+package dev.sololog.api;
+
+import dev.sololog.partition.Errors;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Puts a reply together from parts that each succeed or fail alone. */
+public final class Replies {
+    private Replies() {}
+
+    /** Starts the work for each item, in order, and gives the parts in that order. */
+    public static <T, R> CompletableFuture<List<R>> each(Collection<T> items, Function<T, CompletableFuture<R>> part) {
+        List<CompletableFuture<R>> parts = items.stream().map(part).toList();
+        return CompletableFuture.allOf(parts.toArray(new CompletableFuture<?>[0]))
+                .thenApply(done -> parts.stream().map(CompletableFuture::join).toList());
+    }
+
+    /** Turns the outcome of work that may throw or fail into a part. */
+    public static <V, R> CompletableFuture<R> part(
+            Supplier<CompletableFuture<V>> work, Function<V, R> ifDone, Function<ApiException, R> ifFailed) {
+        try {
+            return work.get().thenApply(ifDone).exceptionally(failure -> ifFailed.apply(Errors.of(failure)));
+        } catch (RuntimeException e) {
+            return CompletableFuture.completedFuture(ifFailed.apply(Errors.of(e)));
+        }
+    }
+
+    /** Like {@link #part}, for work that is done at once. */
+    public static <R> R partNow(Supplier<R> work, Function<ApiException, R> ifFailed) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            return ifFailed.apply(Errors.of(e));
+        }
+    }
+
+    /** A check that refuses each item whose key the request holds more than once. */
+    public static <T> Consumer<T> refusingRepeats(Collection<T> items, Function<T, ?> key) {
+        Map<Object, Integer> counts = new HashMap<>();
+        items.forEach(item -> counts.merge(key.apply(item), 1, Integer::sum));
+        return item -> {
+            if (counts.getOrDefault(key.apply(item), 0) > 1) {
+                throw new ApiException(ErrorCode.INVALID_REQUEST, "The request names this more than once.");
+            }
+        };
+    }
+}

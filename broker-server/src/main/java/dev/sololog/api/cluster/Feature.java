@@ -1,0 +1,7 @@
+package dev.sololog.api.cluster;
+
+/** A feature that clients may ask about, at the one level that is in force. */
+public record Feature(String name, int minLevel, int level) {
+    /** Tools read the Kafka release from this: the level is that of 4.4. */
+    public static final Feature METADATA = new Feature("metadata.version", 7, 33);
+}

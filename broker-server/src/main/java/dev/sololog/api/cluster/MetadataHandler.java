@@ -1,0 +1,104 @@
+package dev.sololog.api.cluster;
+
+import dev.sololog.api.Node;
+import dev.sololog.api.Replies;
+import dev.sololog.config.Endpoint;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.Uuids;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.MetadataRequest;
+import dev.sololog.protocol.message.MetadataRequest.MetadataRequestTopic;
+import dev.sololog.protocol.message.MetadataResponse;
+import dev.sololog.protocol.message.MetadataResponse.MetadataResponseBroker;
+import dev.sololog.protocol.message.MetadataResponse.MetadataResponsePartition;
+import dev.sololog.protocol.message.MetadataResponse.MetadataResponseTopic;
+import dev.sololog.storage.log.Log;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Lists the broker and its topics. A topic that this creates is in the same reply, ready for use. */
+public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<MetadataRequest, MetadataResponse> {
+    @Override
+    public Api<MetadataRequest, MetadataResponse> api() {
+        return Apis.METADATA;
+    }
+
+    @Override
+    public CompletableFuture<MetadataResponse> handle(MetadataRequest request, Call call) {
+        Endpoint endpoint = node.endpointFor(call);
+        MetadataResponse response = new MetadataResponse()
+                .brokers(List.of(new MetadataResponseBroker()
+                        .nodeId(node.id())
+                        .host(endpoint.host())
+                        .port(endpoint.port())
+                        .rack(node.rack())))
+                .clusterId(node.clusterId())
+                .controllerId(node.id());
+        if (request.includeClusterAuthorizedOperations()) {
+            response.clusterAuthorizedOperations(Node.CLUSTER_OPERATIONS);
+        }
+        List<MetadataRequestTopic> asked = request.topics();
+        if (asked == null || (asked.isEmpty() && call.version() == 0)) {
+            return CompletableFuture.completedFuture(response.topics(node.topics().listed().stream()
+                    .map(topic -> describe(topic, request))
+                    .toList()));
+        }
+        Map<Object, MetadataRequestTopic> distinct = new LinkedHashMap<>();
+        asked.forEach(topic -> distinct.putIfAbsent(isById(topic) ? topic.topicId() : topic.name(), topic));
+        return Replies.each(
+                        distinct.values(),
+                        topic -> Replies.part(
+                                () -> find(topic, request.allowAutoTopicCreation(), call),
+                                found -> describe(found, request),
+                                failure -> new MetadataResponseTopic()
+                                        .errorCode(failure.error())
+                                        .name(topic.name())
+                                        .topicId(topic.topicId())))
+                .thenApply(response::topics);
+    }
+
+    private static boolean isById(MetadataRequestTopic topic) {
+        return topic.name() == null || !topic.topicId().equals(Uuids.ZERO);
+    }
+
+    private CompletableFuture<Topic> find(MetadataRequestTopic topic, boolean mayCreate, Call call) {
+        String name = topic.name();
+        if (name == null || isById(topic)) {
+            return CompletableFuture.completedFuture(node.topics().require(topic.topicId()));
+        }
+        TopicNames.requireLegal(name);
+        return mayCreate
+                ? admin.findOrCreate(call.caller(), name)
+                : CompletableFuture.completedFuture(node.topics().require(name));
+    }
+
+    private MetadataResponseTopic describe(Topic topic, MetadataRequest request) {
+        List<Integer> thisNode = List.of(node.id());
+        List<MetadataResponsePartition> partitions =
+                new ArrayList<>(topic.logs().size());
+        for (Log log : topic.logs()) {
+            partitions.add(new MetadataResponsePartition()
+                    .partitionIndex(log.id().partition())
+                    .leaderId(thisNode.get(0))
+                    .leaderEpoch(log.epochs().current())
+                    .replicaNodes(thisNode)
+                    .isrNodes(thisNode));
+        }
+        MetadataResponseTopic described = new MetadataResponseTopic()
+                .name(topic.name())
+                .topicId(topic.id())
+                .isInternal(topic.isInternal())
+                .partitions(partitions);
+        return request.includeTopicAuthorizedOperations()
+                ? described.topicAuthorizedOperations(Node.TOPIC_OPERATIONS)
+                : described;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sololog.api.record;
+
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.partition.FetchPoll;
+import dev.sololog.partition.FetchQuery;
+import dev.sololog.partition.FetchService;
+import dev.sololog.partition.FetchSession;
+import dev.sololog.partition.FetchSessions;
+import dev.sololog.partition.Fetched;
+import dev.sololog.partition.PartitionRef;
+import dev.sololog.partition.Want;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.FetchRequest;
+import dev.sololog.protocol.message.FetchRequest.FetchPartition;
+import dev.sololog.protocol.message.FetchRequest.FetchTopic;
+import dev.sololog.protocol.message.FetchRequest.ForgottenTopic;
+import dev.sololog.protocol.message.FetchResponse;
+import dev.sololog.protocol.message.FetchResponse.FetchableTopicResponse;
+import dev.sololog.protocol.message.FetchResponse.PartitionData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads records, waiting for them if the consumer asks to. */
+public record FetchHandler(FetchService service, FetchSessions sessions)
+        implements Handler<FetchRequest, FetchResponse> {
+    static final byte READ_COMMITTED = 1;
+
+    @Override
+    public Api<FetchRequest, FetchResponse> api() {
+        return Apis.FETCH;
+    }
+
+    @Override
+    public CompletableFuture<FetchResponse> handle(FetchRequest request, Call call) {
+        FetchSessions.Context context;
+        try {
+            context = sessions.resolve(request.sessionId(), request.sessionEpoch(), wants(request), forgotten(request));
+        } catch (ApiException e) {
+            return CompletableFuture.completedFuture(new FetchResponse().errorCode(e.error()));
+        }
+        boolean committedOnly = request.isolationLevel() == READ_COMMITTED;
+        FetchQuery query = new FetchQuery(
+                context.wants(), request.minBytes(), request.maxBytes(), request.maxWaitMs(), committedOnly);
+        FetchPoll poll = service.fetch(call.caller(), query, call.loop());
+        call.onAbandon(poll::expire);
+        return poll.answer().thenApply(found -> {
+            call.onFinish(() -> found.forEach(Fetched::close));
+            FetchSession session = context.session();
+            return new FetchResponse()
+                    .sessionId(session == null ? 0 : session.id())
+                    .responses(byTopic(session == null ? found : session.news(found), committedOnly));
+        });
+    }
+
+    private static List<Want> wants(FetchRequest request) {
+        List<Want> wants = new ArrayList<>();
+        for (FetchTopic topic : request.topics()) {
+            for (FetchPartition partition : topic.partitions()) {
+                PartitionRef source = new PartitionRef(topic.topic(), topic.topicId(), partition.partition());
+                wants.add(new Want(
+                        source,
+                        partition.fetchOffset(),
+                        partition.partitionMaxBytes(),
+                        partition.currentLeaderEpoch()));
+            }
+        }
+        return wants;
+    }
+
+    private static List<PartitionRef> forgotten(FetchRequest request) {
+        List<PartitionRef> forgotten = new ArrayList<>();
+        for (ForgottenTopic topic : request.forgottenTopicsData()) {
+            topic.partitions()
+                    .forEach(partition -> forgotten.add(new PartitionRef(topic.topic(), topic.topicId(), partition)));
+        }
+        return forgotten;
+    }
+
+    /** Keeps the order of reading, so a topic may come more than once. */
+    private static List<FetchableTopicResponse> byTopic(List<Fetched> found, boolean committedOnly) {
+        List<FetchableTopicResponse> topics = new ArrayList<>();
+        FetchableTopicResponse topic = null;
+        for (Fetched fetched : found) {
+            PartitionRef source = fetched.want().source();
+            if (topic == null
+                    || !topic.topicId().equals(source.topicId())
+                    || !topic.topic().equals(source.topicName())) {
+                topic = new FetchableTopicResponse()
+                        .topic(source.topicName())
+                        .topicId(source.topicId())
+                        .partitions(new ArrayList<>());
+                topics.add(topic);
+            }
+            topic.partitions().add(describe(fetched, committedOnly));
+        }
+        return topics;
+    }
+
+    private static PartitionData describe(Fetched fetched, boolean committedOnly) {
+        return new PartitionData()
+                .partitionIndex(fetched.want().source().partition())
+                .errorCode(fetched.error())
+                .highWatermark(fetched.offsets().highWatermark())
+                .lastStableOffset(fetched.offsets().stable())
+                .logStartOffset(fetched.offsets().start())
+                .records(fetched.records())
+                .abortedTransactions(
+                        committedOnly
+                                ? fetched.aborted().stream()
+                                        .map(aborted -> new FetchResponse.AbortedTransaction()
+                                                .producerId(aborted.producerId())
+                                                .firstOffset(aborted.firstOffset()))
+                                        .toList()
+                                : null);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sololog.api.record;
+
+import dev.sololog.api.Replies;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.partition.PartitionRef;
+import dev.sololog.partition.PartitionService;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.ListOffsetsRequest;
+import dev.sololog.protocol.message.ListOffsetsRequest.ListOffsetsPartition;
+import dev.sololog.protocol.message.ListOffsetsResponse;
+import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsPartitionResponse;
+import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsTopicResponse;
+import java.util.concurrent.CompletableFuture;
+
+/** Finds the first, the last or the offset at a time. */
+public record ListOffsetsHandler(PartitionService service) implements Handler<ListOffsetsRequest, ListOffsetsResponse> {
+    @Override
+    public Api<ListOffsetsRequest, ListOffsetsResponse> api() {
+        return Apis.LIST_OFFSETS;
+    }
+
+    @Override
+    public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, Call call) {
+        boolean committedOnly = request.isolationLevel() == FetchHandler.READ_COMMITTED;
+        return Replies.each(
+                        request.topics(),
+                        topic -> Replies.each(
+                                        topic.partitions(),
+                                        partition -> find(topic.name(), partition, committedOnly, call))
+                                .thenApply(new ListOffsetsTopicResponse().name(topic.name())::partitions))
+                .thenApply(new ListOffsetsResponse()::topics);
+    }
+
+    private CompletableFuture<ListOffsetsPartitionResponse> find(
+            String topic, ListOffsetsPartition asked, boolean committedOnly, Call call) {
+        ListOffsetsPartitionResponse result = new ListOffsetsPartitionResponse().partitionIndex(asked.partitionIndex());
+        if (call.version() < firstVersionFor(asked.timestamp())) {
+            return CompletableFuture.completedFuture(result.errorCode(ErrorCode.UNSUPPORTED_VERSION));
+        }
+        return Replies.part(
+                () -> service.findOffset(
+                        call.caller(),
+                        PartitionRef.named(topic, asked.partitionIndex()),
+                        asked.currentLeaderEpoch(),
+                        asked.timestamp(),
+                        committedOnly),
+                found -> result.offset(found.offset())
+                        .timestamp(found.timestamp())
+                        .leaderEpoch(found.leaderEpoch()),
+                failure -> result.errorCode(failure.error()));
+    }
+
+    /** Each negative time past the first two is a question that a later version added. */
+    private static int firstVersionFor(long timestamp) {
+        return switch ((int) Math.max(-7, Math.min(0, timestamp))) {
+            case -3 -> 7;
+            case -4 -> 8;
+            case -5 -> 9;
+            case -6 -> 11;
+            case -7 -> Integer.MAX_VALUE;
+            default -> 0;
+        };
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sololog.api.record;
+
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.partition.PartitionRef;
+import dev.sololog.partition.ProduceService;
+import dev.sololog.partition.Write;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.ProduceRequest;
+import dev.sololog.protocol.message.ProduceRequest.PartitionProduceData;
+import dev.sololog.protocol.message.ProduceRequest.TopicProduceData;
+import dev.sololog.protocol.message.ProduceResponse;
+import dev.sololog.protocol.message.ProduceResponse.BatchIndexAndErrorMessage;
+import dev.sololog.protocol.message.ProduceResponse.PartitionProduceResponse;
+import dev.sololog.protocol.message.ProduceResponse.TopicProduceResponse;
+import dev.sololog.protocol.record.BufferRecords;
+import dev.sololog.protocol.record.Compression;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Appends batches. The connection goes on to its next request while this one waits for its sync. */
+public record ProduceHandler(ProduceService service) implements Handler<ProduceRequest, ProduceResponse> {
+    private static final short ACKS_ALL = -1;
+    private static final short FIRST_VERSION_WITH_ZSTD = 7;
+
+    @Override
+    public Api<ProduceRequest, ProduceResponse> api() {
+        return Apis.PRODUCE;
+    }
+
+    @Override
+    public CompletableFuture<ProduceResponse> handle(ProduceRequest request, Call call) {
+        List<Write> writes = new ArrayList<>(request.topicData().size());
+        for (TopicProduceData topic : request.topicData()) {
+            for (PartitionProduceData partition : topic.partitionData()) {
+                writes.add(write(topic, partition, request.acks(), call.version()));
+            }
+        }
+        ProduceService.Progress progress =
+                service.produce(call.caller(), writes, request.acks() == ACKS_ALL, call.appends());
+        call.pipelineAfter(progress.applied());
+        if (request.acks() == 0) {
+            call.sendNoReply();
+            return progress.answered().thenApply(done -> failIfAnyDid(writes));
+        }
+        return progress.answered().thenApply(done -> response(request, writes.iterator()));
+    }
+
+    private static Write write(TopicProduceData topic, PartitionProduceData partition, short acks, short version) {
+        BufferRecords records = partition.records() instanceof BufferRecords sent ? sent : BufferRecords.EMPTY;
+        Write write = new Write(new PartitionRef(topic.name(), topic.topicId(), partition.index()), records.bytes());
+        if (acks < ACKS_ALL || acks > 1) {
+            write.refuse(
+                    new ApiException(ErrorCode.INVALID_REQUIRED_ACKS, "acks must be 0, 1 or -1, not " + acks + "."));
+        } else if (version < FIRST_VERSION_WITH_ZSTD && write.claimedCompression() == Compression.ZSTD) {
+            write.refuse(
+                    new ApiException(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs Produce version 7 or later."));
+        }
+        return write;
+    }
+
+    /** With no reply to carry an error, closing the connection is the only way to tell the producer. */
+    private static ProduceResponse failIfAnyDid(List<Write> writes) {
+        for (Write write : writes) {
+            ApiException error = write.error();
+            if (error != null) {
+                throw new ApiException(error.error(), "a Produce with acks=0 failed. " + error.getMessage());
+            }
+        }
+        return new ProduceResponse();
+    }
+
+    private static ProduceResponse response(ProduceRequest request, Iterator<Write> writes) {
+        List<TopicProduceResponse> topics = new ArrayList<>(request.topicData().size());
+        for (TopicProduceData topic : request.topicData()) {
+            List<PartitionProduceResponse> partitions =
+                    new ArrayList<>(topic.partitionData().size());
+            while (partitions.size() < topic.partitionData().size()) {
+                partitions.add(result(writes.next()));
+            }
+            topics.add(new TopicProduceResponse()
+                    .name(topic.name())
+                    .topicId(topic.topicId())
+                    .partitionResponses(partitions));
+        }
+        return new ProduceResponse().responses(topics);
+    }
+
+    private static PartitionProduceResponse result(Write write) {
+        PartitionProduceResponse result = new PartitionProduceResponse()
+                .index(write.target().partition())
+                .baseOffset(write.baseOffset())
+                .logAppendTimeMs(write.appendTimeMs())
+                .logStartOffset(write.logStartOffset());
+        ApiException error = write.error();
+        if (error != null) {
+            result.errorCode(error.error()).errorMessage(error.getMessage());
+            if (write.faultyRecord() >= 0) {
+                result.recordErrors(List.of(new BatchIndexAndErrorMessage()
+                        .batchIndex(write.faultyRecord())
+                        .batchIndexErrorMessage(error.getMessage())));
+            }
+        }
+        return result;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sololog.api.topic;
+
+import dev.sololog.api.Replies;
+import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.CreatePartitionsRequest;
+import dev.sololog.protocol.message.CreatePartitionsRequest.CreatePartitionsAssignment;
+import dev.sololog.protocol.message.CreatePartitionsRequest.CreatePartitionsTopic;
+import dev.sololog.protocol.message.CreatePartitionsResponse;
+import dev.sololog.protocol.message.CreatePartitionsResponse.CreatePartitionsTopicResult;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives topics more partitions. */
+public record CreatePartitionsHandler(TopicAdmin admin)
+        implements Handler<CreatePartitionsRequest, CreatePartitionsResponse> {
+    @Override
+    public Api<CreatePartitionsRequest, CreatePartitionsResponse> api() {
+        return Apis.CREATE_PARTITIONS;
+    }
+
+    @Override
+    public CompletableFuture<CreatePartitionsResponse> handle(CreatePartitionsRequest request, Call call) {
+        Consumer<CreatePartitionsTopic> once = Replies.refusingRepeats(request.topics(), CreatePartitionsTopic::name);
+        return Replies.each(
+                        request.topics(),
+                        topic -> Replies.part(
+                                () -> {
+                                    once.accept(topic);
+                                    return admin.grow(
+                                            call.caller(),
+                                            topic.name(),
+                                            topic.count(),
+                                            brokersOf(topic.assignments()),
+                                            request.validateOnly());
+                                },
+                                count -> new CreatePartitionsTopicResult().name(topic.name()),
+                                failure -> new CreatePartitionsTopicResult()
+                                        .name(topic.name())
+                                        .errorCode(failure.error())
+                                        .errorMessage(failure.getMessage())))
+                .thenApply(new CreatePartitionsResponse()::results);
+    }
+
+    /** Some clients send an empty list where they mean none. */
+    private static @Nullable List<List<Integer>> brokersOf(@Nullable List<CreatePartitionsAssignment> assignments) {
+        return assignments == null || assignments.isEmpty()
+                ? null
+                : assignments.stream()
+                        .map(CreatePartitionsAssignment::brokerIds)
+                        .toList();
+    }
+}

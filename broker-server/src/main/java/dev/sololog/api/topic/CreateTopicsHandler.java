@@ -1,0 +1,92 @@
+package dev.sololog.api.topic;
+
+import dev.sololog.api.Replies;
+import dev.sololog.metadata.NewTopic;
+import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.CreateTopicsRequest;
+import dev.sololog.protocol.message.CreateTopicsRequest.CreatableReplicaAssignment;
+import dev.sololog.protocol.message.CreateTopicsRequest.CreatableTopic;
+import dev.sololog.protocol.message.CreateTopicsRequest.CreatableTopicConfig;
+import dev.sololog.protocol.message.CreateTopicsResponse;
+import dev.sololog.protocol.message.CreateTopicsResponse.CreatableTopicConfigs;
+import dev.sololog.protocol.message.CreateTopicsResponse.CreatableTopicResult;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Creates topics. Each can be used, on any connection, once it is answered. */
+public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTopicsRequest, CreateTopicsResponse> {
+    @Override
+    public Api<CreateTopicsRequest, CreateTopicsResponse> api() {
+        return Apis.CREATE_TOPICS;
+    }
+
+    @Override
+    public CompletableFuture<CreateTopicsResponse> handle(CreateTopicsRequest request, Call call) {
+        Consumer<CreatableTopic> once = Replies.refusingRepeats(request.topics(), CreatableTopic::name);
+        return Replies.each(
+                        request.topics(),
+                        topic -> Replies.part(
+                                () -> {
+                                    once.accept(topic);
+                                    return admin.create(call.caller(), wanted(topic), request.validateOnly());
+                                },
+                                created -> describe(topic.name(), created),
+                                failure -> new CreatableTopicResult()
+                                        .name(topic.name())
+                                        .errorCode(failure.error())
+                                        .errorMessage(failure.getMessage())))
+                .thenApply(new CreateTopicsResponse()::topics);
+    }
+
+    private static NewTopic wanted(CreatableTopic topic) {
+        Map<String, String> settings = new HashMap<>();
+        for (CreatableTopicConfig setting : topic.configs()) {
+            String value = setting.value();
+            if (value == null) {
+                throw new ApiException(
+                        ErrorCode.INVALID_CONFIG, "The setting " + TopicNames.quote(setting.name()) + " has no value.");
+            }
+            settings.put(setting.name(), value);
+        }
+        List<List<Integer>> assignment = new ArrayList<>();
+        for (CreatableReplicaAssignment partition : topic.assignments().stream()
+                .sorted(Comparator.comparingInt(CreatableReplicaAssignment::partitionIndex))
+                .toList()) {
+            if (partition.partitionIndex() != assignment.size()) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Partitions must be numbered from 0, without a gap.");
+            }
+            assignment.add(partition.brokerIds());
+        }
+        return new NewTopic(topic.name(), topic.numPartitions(), topic.replicationFactor(), assignment, settings);
+    }
+
+    private static CreatableTopicResult describe(String name, TopicAdmin.Created created) {
+        return new CreatableTopicResult()
+                .name(name)
+                .topicId(created.id())
+                .errorMessage(null)
+                .numPartitions(created.partitions())
+                .replicationFactor((short) 1)
+                .configs(created.config().describe().stream()
+                        .map(entry -> new CreatableTopicConfigs()
+                                .name(entry.name())
+                                .value(entry.value())
+                                .readOnly(entry.readOnly())
+                                .configSource(entry.source().id())
+                                .isSensitive(entry.sensitive()))
+                        .toList());
+    }
+}

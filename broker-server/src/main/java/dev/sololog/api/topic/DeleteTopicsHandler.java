@@ -1,0 +1,56 @@
+package dev.sololog.api.topic;
+
+import dev.sololog.api.Replies;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.metadata.Topics;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.Uuids;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.DeleteTopicsRequest;
+import dev.sololog.protocol.message.DeleteTopicsRequest.DeleteTopicState;
+import dev.sololog.protocol.message.DeleteTopicsResponse;
+import dev.sololog.protocol.message.DeleteTopicsResponse.DeletableTopicResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Deletes topics by name or by id. Their space is free once this is answered. */
+public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTopicsRequest, DeleteTopicsResponse> {
+    @Override
+    public Api<DeleteTopicsRequest, DeleteTopicsResponse> api() {
+        return Apis.DELETE_TOPICS;
+    }
+
+    @Override
+    public CompletableFuture<DeleteTopicsResponse> handle(DeleteTopicsRequest request, Call call) {
+        List<DeleteTopicState> asked = new ArrayList<>(request.topics());
+        request.topicNames().forEach(name -> asked.add(new DeleteTopicState().name(name)));
+        return Replies.each(
+                        asked,
+                        topic -> Replies.part(
+                                () -> admin.delete(call.caller(), finder(topic)),
+                                deleted -> new DeletableTopicResult()
+                                        .name(deleted.name())
+                                        .topicId(deleted.id()),
+                                failure -> new DeletableTopicResult()
+                                        .name(topic.name())
+                                        .topicId(topic.topicId())
+                                        .errorCode(failure.error())
+                                        .errorMessage(failure.getMessage())))
+                .thenApply(new DeleteTopicsResponse()::responses);
+    }
+
+    private static Function<Topics, Topic> finder(DeleteTopicState topic) {
+        String name = topic.name();
+        if ((name == null) == topic.topicId().equals(Uuids.ZERO)) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "Give either the topic's name or its id.");
+        }
+        return topics -> name == null ? topics.require(topic.topicId()) : topics.require(name);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sololog.api.topic;
+
+import dev.sololog.api.Node;
+import dev.sololog.api.Replies;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.DescribeTopicPartitionsRequest;
+import dev.sololog.protocol.message.DescribeTopicPartitionsRequest.TopicRequest;
+import dev.sololog.protocol.message.DescribeTopicPartitionsResponse;
+import dev.sololog.protocol.message.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponsePartition;
+import dev.sololog.protocol.message.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponseTopic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+
+/** Describes topics in name order, a page of partitions at a time. */
+public record DescribeTopicPartitionsHandler(Node node)
+        implements Handler<DescribeTopicPartitionsRequest, DescribeTopicPartitionsResponse> {
+    @Override
+    public Api<DescribeTopicPartitionsRequest, DescribeTopicPartitionsResponse> api() {
+        return Apis.DESCRIBE_TOPIC_PARTITIONS;
+    }
+
+    @Override
+    public CompletableFuture<DescribeTopicPartitionsResponse> handle(
+            DescribeTopicPartitionsRequest request, Call call) {
+        DescribeTopicPartitionsRequest.Cursor cursor =
+                Objects.requireNonNullElseGet(request.cursor(), DescribeTopicPartitionsRequest.Cursor::new);
+        int room = Math.max(
+                1,
+                Math.min(
+                        request.responsePartitionLimit(),
+                        node.topics().config().get(BrokerSettings.MAX_REQUEST_PARTITION_SIZE_LIMIT)));
+        List<DescribeTopicPartitionsResponseTopic> page = new ArrayList<>();
+        DescribeTopicPartitionsResponse response = new DescribeTopicPartitionsResponse().topics(page);
+        for (String name : namesOf(request).tailSet(cursor.topicName())) {
+            Topic topic = node.topics().find(name);
+            if (topic == null) {
+                page.add(missing(name));
+                continue;
+            }
+            int count = topic.logs().size();
+            int from = name.equals(cursor.topicName()) ? Math.max(0, Math.min(cursor.partitionIndex(), count)) : 0;
+            int to = from + Math.min(room, count - from);
+            if (room > 0) {
+                page.add(describe(topic, from, to));
+            }
+            room -= to - from;
+            if (to < count) {
+                response.nextCursor(new DescribeTopicPartitionsResponse.Cursor()
+                        .topicName(name)
+                        .partitionIndex(to));
+                break;
+            }
+        }
+        return CompletableFuture.completedFuture(response);
+    }
+
+    private NavigableSet<String> namesOf(DescribeTopicPartitionsRequest request) {
+        return new TreeSet<>(
+                request.topics().isEmpty()
+                        ? node.topics().listed().stream().map(Topic::name).toList()
+                        : request.topics().stream().map(TopicRequest::name).toList());
+    }
+
+    private static DescribeTopicPartitionsResponseTopic missing(String name) {
+        ErrorCode error = Replies.partNow(
+                () -> {
+                    TopicNames.requireLegal(name);
+                    return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+                },
+                ApiException::error);
+        return new DescribeTopicPartitionsResponseTopic().name(name).errorCode(error);
+    }
+
+    private DescribeTopicPartitionsResponseTopic describe(Topic topic, int from, int to) {
+        List<Integer> thisNode = List.of(node.id());
+        return new DescribeTopicPartitionsResponseTopic()
+                .name(topic.name())
+                .topicId(topic.id())
+                .isInternal(topic.isInternal())
+                .topicAuthorizedOperations(Node.TOPIC_OPERATIONS)
+                .partitions(topic.logs().subList(from, to).stream()
+                        .map(log -> new DescribeTopicPartitionsResponsePartition()
+                                .partitionIndex(log.id().partition())
+                                .leaderId(thisNode.get(0))
+                                .leaderEpoch(log.epochs().current())
+                                .replicaNodes(thisNode)
+                                .isrNodes(thisNode)
+                                .eligibleLeaderReplicas(List.of())
+                                .lastKnownElr(List.of()))
+                        .toList());
+    }
+}

@@ -1,0 +1,163 @@
+package dev.sololog.broker;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.Listener;
+import dev.sololog.network.NetworkServer;
+import dev.sololog.network.Router;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.Uuids;
+import dev.sololog.protocol.record.NativeLibraries;
+import dev.sololog.state.UnknownStateException;
+import dev.sololog.storage.disk.LocalDisk;
+import dev.sololog.storage.folder.DataFolder;
+import dev.sololog.storage.folder.DataFolderException;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.time.Clock;
+import dev.sololog.storage.time.SystemClock;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.nio.file.AccessDeniedException;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running broker: its services, their threads and its listeners. */
+public final class Broker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
+
+    /** What has been started, to be closed last first. */
+    private final Deque<AutoCloseable> started;
+
+    private final String clusterId;
+    private final NetworkServer network;
+    private final Services services;
+
+    /** Returns once clients are served. */
+    public static Broker start(BrokerConfig config) {
+        SystemClock clock = new SystemClock();
+        return start(
+                config,
+                new Machine(new LocalDisk(), clock, new SecureRandom(), StoreConfig.Sizes.DEFAULT),
+                List.of(clock));
+    }
+
+    public static Broker start(BrokerConfig config, Machine machine) {
+        return start(config, machine, List.of());
+    }
+
+    private static Broker start(BrokerConfig config, Machine machine, List<AutoCloseable> owned) {
+        Deque<AutoCloseable> started = new ArrayDeque<>(owned);
+        try {
+            return new Broker(config, machine, started);
+        } catch (IOException | RuntimeException e) {
+            closeAll(started);
+            throw explain(e, config);
+        }
+    }
+
+    private Broker(BrokerConfig config, Machine machine, Deque<AutoCloseable> started) throws IOException {
+        this.started = started;
+        DataFolder folder = DataFolder.open(
+                machine.disk(),
+                config.dataFolder(),
+                () -> new DataFolder.Identity(newClusterId(machine.random()), config.nodeId()));
+        started.push(folder);
+        clusterId = folder.identity().clusterId();
+        NativeLibraries.fallBackTo(folder.root().path());
+        Workers workers = new Workers("sololog-worker", config.get(BrokerSettings.NUM_IO_THREADS));
+        Workers adminThread = new Workers("sololog-admin", 1);
+
+        // Loading the network stack takes as long as a short recovery, so the two run side by side.
+        CompletableFuture<NetworkServer> binding =
+                CompletableFuture.supplyAsync(() -> bind(config, machine.clock()), workers);
+        try {
+            services = Services.recover(folder, config, machine, adminThread, workers);
+            started.push(services);
+        } finally {
+            started.push(adminThread);
+            started.push(workers);
+            started.push(() -> binding.thenAccept(NetworkServer::close)
+                    .exceptionally(unbound -> null)
+                    .join());
+        }
+        network = binding.join();
+        services.topics().config().warnings().stream()
+                .filter(warning -> !config.warnings().contains(warning))
+                .forEach(warning -> LOG.warn("{}", warning));
+        services.store().start();
+        services.cleaner().start();
+        network.serve(new Router(Handlers.all(services, clusterId)));
+    }
+
+    private static NetworkServer bind(BrokerConfig config, Clock clock) {
+        try {
+            return NetworkServer.bind(config, clock);
+        } catch (BindException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    private static String newClusterId(Random random) {
+        // A leading zero bit keeps a hyphen, which would read as a flag, from the front.
+        return Uuids.toBase64(new UUID(random.nextLong() >>> 1, random.nextLong()));
+    }
+
+    private static StartupException explain(Exception failure, BrokerConfig config) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (cause instanceof DataFolderException
+                || cause instanceof UncheckedIOException
+                || cause instanceof UnknownStateException) {
+            return new StartupException(String.valueOf(cause.getMessage()), cause);
+        }
+        if (cause instanceof IOException || cause instanceof ApiException) {
+            String reason = cause instanceof AccessDeniedException
+                    ? "no permission for " + cause.getMessage()
+                    : cause.getMessage();
+            return new StartupException(
+                    "Cannot use the data folder " + config.dataFolder() + " (" + reason
+                            + "). Make it a folder that this user can write, or set log.dirs to another.",
+                    cause);
+        }
+        LOG.error("Start-up failed unexpectedly", cause);
+        return new StartupException("The broker could not start: " + cause, cause);
+    }
+
+    /** The listeners, with the ports that they got. */
+    public List<Listener> listeners() {
+        return network.listeners();
+    }
+
+    public String clusterId() {
+        return clusterId;
+    }
+
+    public Services services() {
+        return services;
+    }
+
+    /** Answers the appends under way, makes everything durable and frees the data folder. */
+    @Override
+    public synchronized void close() {
+        closeAll(started);
+    }
+
+    private static void closeAll(Deque<AutoCloseable> started) {
+        while (!started.isEmpty()) {
+            try {
+                started.pop().close();
+            } catch (Exception e) {
+                LOG.error("The broker did not stop cleanly, so its next start will recover: {}", e.toString());
+            }
+        }
+    }
+}

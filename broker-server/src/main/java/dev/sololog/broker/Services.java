@@ -1,0 +1,135 @@
+package dev.sololog.broker;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.group.GroupSettings;
+import dev.sololog.metadata.ConfigAdmin;
+import dev.sololog.metadata.Metadata;
+import dev.sololog.metadata.ProducerIds;
+import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.metadata.Topics;
+import dev.sololog.partition.FetchService;
+import dev.sololog.partition.PartitionService;
+import dev.sololog.partition.ProduceService;
+import dev.sololog.state.StateLog;
+import dev.sololog.state.StoredStateLog;
+import dev.sololog.storage.cleaner.Cleaner;
+import dev.sololog.storage.folder.DataFolder;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.time.Clock;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/**
+ * The broker without its sockets and threads: recovered storage, and the services over it. A simulation drives one of
+ * these on a single thread, calling the steps of the store and the cleaner itself.
+ */
+public final class Services implements Closeable {
+    private final Machine machine;
+    private final LogStore store;
+    private final Cleaner cleaner;
+    private final Metadata metadata;
+    private final TopicAdmin topicAdmin;
+    private final ConfigAdmin configAdmin;
+    private final ProducerIds producerIds;
+    private final ProduceService produce;
+    private final FetchService fetch;
+    private final PartitionService partitions;
+    private final GroupCoordinator groups;
+
+    private Services(LogStore store, BrokerConfig config, Machine machine, Executor adminThread, Executor workers)
+            throws IOException {
+        Clock clock = machine.clock();
+        this.machine = machine;
+        this.store = store;
+        this.metadata = new Metadata(store, config, List.of(TopicNames.OFFSETS), clock, adminThread, machine.random());
+        Topics topics = metadata.topics();
+        this.cleaner = new Cleaner(store, StorageSettings.cleaner(config), clock, machine.random());
+        this.topicAdmin = new TopicAdmin(metadata);
+        this.configAdmin = new ConfigAdmin(metadata);
+        this.producerIds = new ProducerIds(metadata);
+        this.produce = new ProduceService(topics, clock, workers);
+        this.fetch = new FetchService(topics, clock, workers);
+        this.partitions = new PartitionService(topics, store, cleaner, workers);
+        this.groups = GroupCoordinator.start(
+                stateLog(TopicNames.OFFSETS),
+                new GroupTopics(topics),
+                GroupSettings.of(config),
+                clock,
+                machine.random());
+        metadata.onTopicsChanged(groups::topicsChanged);
+    }
+
+    /** Recovers all that the folder holds. The admin executor runs one task at a time; both executors may block. */
+    public static Services recover(
+            DataFolder folder, BrokerConfig config, Machine machine, Executor adminThread, Executor workers)
+            throws IOException {
+        LogStore store = new LogStore(
+                folder.root(), StorageSettings.store(config, machine.sizes()), machine.clock(), machine.random());
+        try {
+            return new Services(store, config, machine, adminThread, workers);
+        } catch (IOException | RuntimeException e) {
+            try (store) {
+                throw e;
+            }
+        }
+    }
+
+    private StateLog stateLog(String topic) {
+        return new StoredStateLog(topics().require(topic).log(0), machine.clock());
+    }
+
+    public Machine machine() {
+        return machine;
+    }
+
+    public LogStore store() {
+        return store;
+    }
+
+    public Cleaner cleaner() {
+        return cleaner;
+    }
+
+    public Topics topics() {
+        return metadata.topics();
+    }
+
+    public TopicAdmin topicAdmin() {
+        return topicAdmin;
+    }
+
+    public ConfigAdmin configAdmin() {
+        return configAdmin;
+    }
+
+    public ProducerIds producerIds() {
+        return producerIds;
+    }
+
+    public ProduceService produce() {
+        return produce;
+    }
+
+    public FetchService fetch() {
+        return fetch;
+    }
+
+    public PartitionService partitions() {
+        return partitions;
+    }
+
+    public GroupCoordinator groups() {
+        return groups;
+    }
+
+    @Override
+    public void close() throws IOException {
+        groups.close();
+        cleaner.close();
+        store.close();
+    }
+}

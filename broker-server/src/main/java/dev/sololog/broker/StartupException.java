@@ -1,0 +1,10 @@
+package dev.sololog.broker;
+
+/** The broker could not start. The message names the cause and the remedy, and is fit to show as it is. */
+public final class StartupException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    StartupException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sololog.daemon;
+
+import dev.sololog.broker.Broker;
+import dev.sololog.broker.StartupException;
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.ConfigException;
+import dev.sololog.config.Endpoint;
+import dev.sololog.config.Listener;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The entry point of {@code sololog server}. The main thread starts the broker, and the shutdown hook closes it. */
+public final class Daemon {
+    private final Install install;
+    private final BrokerConfig config;
+    private final Logging logging;
+    private final Logger log;
+    private volatile @Nullable PidFile pidFile;
+    private volatile @Nullable Broker broker;
+
+    private Daemon(Install install, BrokerConfig config) {
+        this.install = install;
+        this.config = config;
+        this.logging = new Logging(BareLogback.bind(), install.loggingFile());
+        this.log = LoggerFactory.getLogger(Daemon.class);
+    }
+
+    public static void main(String[] args) {
+        try {
+            Install install = Install.fromSystemProperties();
+            Arguments arguments = Arguments.parse(args);
+            switch (arguments.action()) {
+                case HELP -> System.out.print(Arguments.USAGE);
+                case VERSION -> System.out.println(Install.version());
+                case STOP -> Stopper.stop(install.logs(), arguments.nodeId());
+                case CHECK -> check(install.loadSettings(arguments));
+                case START -> new Daemon(install, install.loadSettings(arguments)).run(arguments.detached());
+            }
+        } catch (CommandException | ConfigException | StartupException e) {
+            String.valueOf(e.getMessage()).lines().forEach(Daemon::complain);
+            System.exit(1);
+        } catch (RuntimeException | Error e) {
+            // A bug. Left uncaught, it would leave the threads of a half-started broker running.
+            e.printStackTrace(System.err);
+            System.exit(1);
+        }
+    }
+
+    private static void check(BrokerConfig config) {
+        config.warnings().forEach(Daemon::complain);
+        System.out.println("The settings are valid.");
+    }
+
+    private static void complain(String message) {
+        System.err.println("sololog: " + LogLine.escape(message));
+    }
+
+    private void run(boolean detached) {
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> log.error("Thread {} failed", thread.getName(), e));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "sololog-shutdown"));
+        Signals.exitWithZero();
+        claimPidFile(detached);
+        for (String warning : config.warnings()) {
+            log.warn("{}", warning);
+        }
+        Broker started = start(detached);
+        broker = started;
+        announce(started);
+        if (detached) {
+            logging.leaveConsole();
+            System.out.write(0); // The launcher waits for this byte.
+            System.out.close();
+        }
+        Install.holdJarsOpen();
+        new Semaphore(0).acquireUninterruptibly();
+    }
+
+    private void claimPidFile(boolean detached) {
+        try {
+            PidFile claimed = PidFile.claim(install.logs(), config.nodeId());
+            pidFile = claimed;
+            if (detached) {
+                logging.alsoToFile(claimed.logFile());
+            }
+        } catch (IOException e) {
+            String problem = "Cannot write a pid file in " + install.logs() + " (" + e + ")";
+            if (detached) {
+                throw new CommandException(problem + ". Set LOG_DIR to a folder for the logs.");
+            }
+            log.warn("{}, so kafka-server-stop.sh will not find this broker. Set LOG_DIR to mend that.", problem);
+        }
+    }
+
+    private Broker start(boolean detached) {
+        try {
+            return Broker.start(config);
+        } catch (StartupException e) {
+            if (detached) { // Whoever reads the log later may not have seen standard error.
+                logging.leaveConsole();
+                log.error("{}", e.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private void announce(Broker started) {
+        String durability = config.get(BrokerSettings.LOG_DURABILITY);
+        log.info("Data folder: {} (cluster {})", config.dataFolder(), started.clusterId());
+        log.info(
+                "Durability: {} (acks=all is answered {} the disk has the record)",
+                durability,
+                durability.equals("sync") ? "once" : "before");
+        StringJoiner addresses = new StringJoiner(", ");
+        for (Listener listener : started.listeners()) {
+            Optional<Endpoint> advertised = config.advertised(listener.name());
+            addresses.add(listener + (advertised.isPresent() ? " (advertised as " + advertised.get() + ")" : ""));
+        }
+        log.info(
+                "Sololog {} started in {} ms: broker {} is ready on {}",
+                Install.version(),
+                System.currentTimeMillis() - install.launchedMs(),
+                config.nodeId(),
+                addresses);
+    }
+
+    /** A broker that is still starting is simply left: recovery may be cut short at any point. */
+    private void shutDown() {
+        Broker running = broker;
+        PidFile claimed = pidFile;
+        try {
+            if (running != null) {
+                log.info("Stopping");
+                running.close();
+                log.info("Stopped");
+            }
+            if (claimed != null) {
+                claimed.delete();
+            }
+        } catch (IOException | RuntimeException e) {
+            log.error("Could not stop cleanly", e);
+            Runtime.getRuntime().halt(1);
+        }
+    }
+}

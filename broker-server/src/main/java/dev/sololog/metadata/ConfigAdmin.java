@@ -1,0 +1,156 @@
+package dev.sololog.metadata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.config.ConfigEdit;
+import dev.sololog.config.ConfigEntry;
+import dev.sololog.config.ConfigException;
+import dev.sololog.config.ConfigSource;
+import dev.sololog.config.TopicSettings;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.security.Caller;
+import dev.sololog.state.StateRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Shows and changes the settings of topics and of the broker. A change is in force when its future completes. */
+public final class ConfigAdmin {
+    private static final Logger LOG = LoggerFactory.getLogger(ConfigAdmin.class);
+
+    private final Metadata metadata;
+    private final Topics topics;
+
+    public ConfigAdmin(Metadata metadata) {
+        this.metadata = metadata;
+        this.topics = metadata.topics();
+    }
+
+    /** The resources of one type. Types that have no settings here have no resources. */
+    public List<ConfigResource> list(Caller caller, byte type) {
+        return switch (type) {
+            case ConfigResource.TOPIC ->
+                topics.listed().stream()
+                        .map(topic -> new ConfigResource(type, topic.name()))
+                        .toList();
+            case ConfigResource.BROKER -> List.of(new ConfigResource(type, nodeName()));
+            default -> List.of();
+        };
+    }
+
+    public List<ConfigEntry> describe(Caller caller, ConfigResource resource) {
+        List<ConfigEntry> entries = entriesOf(resource);
+        if (!resource.isBrokerDefaults()) {
+            return entries;
+        }
+        List<ConfigEntry> defaults = new ArrayList<>();
+        for (ConfigEntry entry : entries) {
+            for (ConfigEntry.Synonym set : entry.synonyms()) {
+                if (set.source() == ConfigSource.DYNAMIC_DEFAULT_BROKER_CONFIG) {
+                    defaults.add(new ConfigEntry(
+                            entry.name(),
+                            set.value(),
+                            set.source(),
+                            List.of(set),
+                            entry.type(),
+                            entry.readOnly(),
+                            entry.sensitive(),
+                            entry.help()));
+                }
+            }
+        }
+        return defaults;
+    }
+
+    /** Sets exactly these overrides; all others return to their defaults. */
+    public CompletableFuture<ConfigResource> replace(
+            Caller caller, ConfigResource resource, Map<String, String> settings, boolean validateOnly) {
+        return change(caller, resource, validateOnly, (overrides, entries) -> settings);
+    }
+
+    public CompletableFuture<ConfigResource> edit(
+            Caller caller, ConfigResource resource, List<ConfigEdit> edits, boolean validateOnly) {
+        return change(
+                caller, resource, validateOnly, (overrides, entries) -> ConfigEdit.apply(overrides, edits, entries));
+    }
+
+    private interface Change {
+        Map<String, String> apply(Map<String, String> overrides, List<ConfigEntry> entries);
+    }
+
+    private CompletableFuture<ConfigResource> change(
+            Caller caller, ConfigResource resource, boolean validateOnly, Change change) {
+        return metadata.submit(() -> {
+            List<ConfigEntry> entries = entriesOf(resource);
+            UnaryOperator<Map<String, String>> edit = overrides -> change.apply(overrides, entries);
+            StateRecord record = checked(() -> resource.type() == ConfigResource.TOPIC
+                    ? topicChange(topics.require(resource.name()), edit)
+                    : brokerChange(resource.isBrokerDefaults(), edit));
+            if (!validateOnly) {
+                metadata.commit(record);
+                LOG.info("Changed the settings of {}, for {}", resource, caller);
+            }
+            return resource;
+        });
+    }
+
+    private StateRecord topicChange(Topic topic, UnaryOperator<Map<String, String>> edit) {
+        StoredTopic stored = requireNonNull(metadata.state().topic(topic.id()));
+        Map<String, String> overrides =
+                topics.config().topicConfig(edit.apply(stored.overrides())).overrides();
+        if (topic.isInternal()
+                && !overrides
+                        .getOrDefault(TopicSettings.CLEANUP_POLICY.name(), "compact")
+                        .equals("compact")) {
+            throw new ApiException(
+                    ErrorCode.INVALID_CONFIG,
+                    topic.name() + " holds the broker's own state, so its cleanup.policy stays compact.");
+        }
+        return MetadataState.topicRecord(stored.withOverrides(overrides));
+    }
+
+    private StateRecord brokerChange(boolean defaults, UnaryOperator<Map<String, String>> edit) {
+        Map<String, String> changed = edit.apply(metadata.state().settings(defaults));
+        Map<String, String> other = metadata.state().settings(!defaults);
+        topics.config().withDynamic(defaults ? changed : other, defaults ? other : changed);
+        return MetadataState.settingsRecord(defaults, changed);
+    }
+
+    private List<ConfigEntry> entriesOf(ConfigResource resource) {
+        if (resource.type() == ConfigResource.TOPIC) {
+            TopicNames.requireLegal(resource.name());
+            return topics.require(resource.name()).config().describe();
+        }
+        if (resource.type() != ConfigResource.BROKER) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "Only topics and the broker have settings in Sololog, not resources of type " + resource.type()
+                            + ".");
+        }
+        if (!resource.isBrokerDefaults() && !resource.name().equals(nodeName())) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The only broker has id " + nodeName() + ", not " + TopicNames.quote(resource.name()) + ".");
+        }
+        return topics.config().describe();
+    }
+
+    private String nodeName() {
+        return String.valueOf(topics.config().nodeId());
+    }
+
+    /** Turns bad settings into the protocol's error. */
+    static <T> T checked(Supplier<T> parse) {
+        try {
+            return parse.get();
+        } catch (ConfigException e) {
+            throw new ApiException(ErrorCode.INVALID_CONFIG, String.join("; ", e.errors()));
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.sololog.metadata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.TopicConfig;
+import dev.sololog.config.TopicSettings;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.Uuids;
+import dev.sololog.security.Caller;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates, grows and deletes topics. A refusal fails the future with an {@link ApiException}. */
+public final class TopicAdmin {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicAdmin.class);
+
+    /** What a new topic has, or would have. */
+    public record Created(UUID id, int partitions, TopicConfig config) {}
+
+    private final Metadata metadata;
+    private final Topics topics;
+
+    public TopicAdmin(Metadata metadata) {
+        this.metadata = metadata;
+        this.topics = metadata.topics();
+    }
+
+    public CompletableFuture<Created> create(Caller caller, NewTopic wanted, boolean validateOnly) {
+        return metadata.submit(() -> {
+            String name = wanted.name();
+            requireNameFree(name);
+            int partitions = partitionsOf(wanted);
+            TopicConfig config = ConfigAdmin.checked(() -> topics.config().topicConfig(wanted.settings()));
+            requireRoom(name, 0, partitions);
+            int replicas = wanted.replicas() == -1
+                    ? topics.config().get(BrokerSettings.DEFAULT_REPLICATION_FACTOR)
+                    : wanted.replicas();
+            boolean asksForMore =
+                    wanted.assignment().isEmpty() ? checkReplicas(replicas) : checkAssignment(wanted.assignment());
+            if (validateOnly) {
+                return new Created(Uuids.ZERO, partitions, config);
+            }
+            StoredTopic topic = new StoredTopic(metadata.newTopicId(), name, partitions, config.overrides(), false);
+            metadata.commit(MetadataState.topicRecord(topic));
+            LOG.info("Created topic {} with {} partition(s), for {}", name, partitions, caller);
+            if (asksForMore || config.get(TopicSettings.MIN_INSYNC_REPLICAS) > 1) {
+                LOG.warn("Topic {} asks for replicas on other brokers, and is served with the one on this node", name);
+            }
+            return new Created(topic.id(), partitions, config);
+        });
+    }
+
+    /** The topic, made with the broker's defaults if it is missing and the broker allows that. */
+    public CompletableFuture<Topic> findOrCreate(Caller caller, String name) {
+        Topic topic = topics.find(name);
+        if (topic != null || !topics.config().get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE)) {
+            return CompletableFuture.supplyAsync(() -> topics.require(name), Runnable::run);
+        }
+        return create(caller, NewTopic.withDefaults(name), false).handle((created, failure) -> {
+            if (failure != null && topics.find(name) == null) { // Losing a race to create it is no failure.
+                throw failure instanceof CompletionException wrapped ? wrapped : new CompletionException(failure);
+            }
+            return topics.require(name);
+        });
+    }
+
+    /** Raises the partition count. The assignment, if not null, names the brokers of each new partition. */
+    public CompletableFuture<Integer> grow(
+            Caller caller, String name, int count, @Nullable List<List<Integer>> assignment, boolean validateOnly) {
+        return metadata.submit(() -> {
+            StoredTopic topic = changeable(topics.require(name), "given more partitions");
+            if (count <= topic.partitions()) {
+                throw new ApiException(
+                        ErrorCode.INVALID_PARTITIONS,
+                        "Topic already has " + topic.partitions() + " partition(s)."
+                                + (count < topic.partitions() ? " Their number can only grow." : ""));
+            }
+            if (assignment != null) {
+                if (assignment.size() != count - topic.partitions()) {
+                    throw new ApiException(
+                            ErrorCode.INVALID_REPLICA_ASSIGNMENT,
+                            "The assignment must name brokers for each of the " + (count - topic.partitions())
+                                    + " new partition(s).");
+                }
+                checkAssignment(assignment);
+            }
+            requireRoom(name, topic.partitions(), count);
+            if (!validateOnly) {
+                metadata.commit(MetadataState.topicRecord(topic.withPartitions(count)));
+                LOG.info("Grew topic {} to {} partitions, for {}", name, count, caller);
+            }
+            return count;
+        });
+    }
+
+    /** Deletes the topic that the function picks, and returns it as it was. */
+    public CompletableFuture<Topic> delete(Caller caller, Function<Topics, Topic> which) {
+        return metadata.submit(() -> {
+            if (!topics.config().get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
+                throw new ApiException(ErrorCode.TOPIC_DELETION_DISABLED, "The broker has delete.topic.enable=false.");
+            }
+            Topic topic = which.apply(topics);
+            metadata.commit(
+                    MetadataState.topicRecord(changeable(topic, "deleted").asDeleted()));
+            metadata.removeDeletedTopics();
+            LOG.info("Deleted topic {}, for {}", topic.name(), caller);
+            return topic;
+        });
+    }
+
+    private StoredTopic changeable(Topic topic, String change) {
+        if (topic.isInternal()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    topic.name() + " holds the broker's own state and cannot be " + change + ".");
+        }
+        return requireNonNull(metadata.state().topic(topic.id()));
+    }
+
+    private void requireNameFree(String name) {
+        TopicNames.requireLegal(name);
+        StoredTopic rival = metadata.state().rivalOf(name);
+        if (rival == null && TopicNames.isInternal(name)) {
+            throw new ApiException(
+                    ErrorCode.INVALID_TOPIC_EXCEPTION, "The name " + name + " is kept for the broker's own use.");
+        } else if (rival != null && rival.deleted()) {
+            throw new ApiException(
+                    ErrorCode.KAFKA_STORAGE_ERROR,
+                    "The files of the deleted topic '" + rival.name()
+                            + "' could not be removed yet. See the broker's log.");
+        } else if (rival != null && rival.name().equals(name)) {
+            throw new ApiException(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
+        } else if (rival != null) {
+            throw new ApiException(
+                    ErrorCode.INVALID_TOPIC_EXCEPTION,
+                    "Topic '" + name + "' collides with the existing topic '" + rival.name()
+                            + "': '.' and '_' count as the same.");
+        }
+    }
+
+    private int partitionsOf(NewTopic wanted) {
+        if (!wanted.assignment().isEmpty()) {
+            if (wanted.partitions() != -1 || wanted.replicas() != -1) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST, "Give either a replica assignment or the counts, not both.");
+            }
+            return wanted.assignment().size();
+        }
+        if (wanted.partitions() < 1 && wanted.partitions() != -1) {
+            throw new ApiException(
+                    ErrorCode.INVALID_PARTITIONS,
+                    "The number of partitions must be at least 1, or -1 for the default.");
+        }
+        return wanted.partitions() == -1 ? topics.config().get(BrokerSettings.NUM_PARTITIONS) : wanted.partitions();
+    }
+
+    private void requireRoom(String name, int from, int to) {
+        int limit = topics.config().get(BrokerSettings.MAX_PARTITIONS);
+        if ((long) metadata.state().partitions() + to - from > limit) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION,
+                    "The broker has " + metadata.state().partitions() + " partitions, and " + (to - from)
+                            + " more would exceed max.partitions=" + limit + ". Delete a topic or raise that setting.");
+        }
+        for (int partition = from; partition < to; partition++) {
+            String folder = TopicNames.folderOf(name, partition);
+            if (!metadata.isFolderFree(folder)) {
+                throw new ApiException(
+                        ErrorCode.INVALID_TOPIC_EXCEPTION,
+                        "The data folder already holds " + folder
+                                + ", which is not this topic's. Move it away, or choose another name.");
+            }
+        }
+    }
+
+    /** Returns whether the count asks for more than this node. */
+    private boolean checkReplicas(int replicas) {
+        if (replicas < 1) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REPLICATION_FACTOR,
+                    "The replication factor must be at least 1, or -1 for the default.");
+        }
+        return overlook(replicas > 1, ErrorCode.INVALID_REPLICATION_FACTOR);
+    }
+
+    /** Returns whether the assignment names another broker. */
+    private boolean checkAssignment(List<List<Integer>> assignment) {
+        if (assignment.stream()
+                .anyMatch(brokers -> brokers.isEmpty() || Set.copyOf(brokers).size() < brokers.size())) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Each partition needs at least one broker, and none twice.");
+        }
+        List<Integer> onlyThisNode = List.of(topics.config().nodeId());
+        return overlook(!assignment.stream().allMatch(onlyThisNode::equals), ErrorCode.INVALID_REPLICA_ASSIGNMENT);
+    }
+
+    private boolean overlook(boolean asksForMore, ErrorCode ifStrict) {
+        if (asksForMore && topics.config().get(BrokerSettings.REPLICATION_STRICT)) {
+            throw new ApiException(
+                    ifStrict,
+                    "There is one broker, with id " + topics.config().nodeId()
+                            + ", and it has replication.strict=true. Ask for one replica.");
+        }
+        return asksForMore;
+    }
+}

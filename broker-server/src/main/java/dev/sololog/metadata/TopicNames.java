@@ -1,0 +1,49 @@
+package dev.sololog.metadata;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+
+/** Which names a topic may have. A name becomes part of a path, so this is also what keeps paths safe. */
+public final class TopicNames {
+    public static final String OFFSETS = "__consumer_offsets";
+    public static final String TRANSACTIONS = "__transaction_state";
+
+    private static final int MAX_LENGTH = 249;
+
+    private TopicNames() {}
+
+    public static boolean isInternal(String name) {
+        return name.equals(OFFSETS) || name.equals(TRANSACTIONS);
+    }
+
+    public static void requireLegal(String name) {
+        if (name.isEmpty() || name.length() > MAX_LENGTH || name.equals(".") || name.equals("..")) {
+            throw illegal(name, "it must have 1 to " + MAX_LENGTH + " characters, and cannot be '.' or '..'");
+        }
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c > 'z' || !(Character.isLetterOrDigit(c) || c == '.' || c == '_' || c == '-')) {
+                throw illegal(name, "it may hold only ASCII letters, digits, '.', '_' and '-'");
+            }
+        }
+    }
+
+    private static ApiException illegal(String name, String rule) {
+        return new ApiException(
+                ErrorCode.INVALID_TOPIC_EXCEPTION, "Topic name " + quote(name) + " is invalid: " + rule + ".");
+    }
+
+    /** A name as it appears in a message, which has a bounded length. */
+    public static String quote(String name) {
+        return "'" + (name.length() > MAX_LENGTH ? name.substring(0, MAX_LENGTH) + "..." : name) + "'";
+    }
+
+    /** Two names that share this would share their metrics in Kafka, which therefore refuses the second. */
+    static String collisionKey(String name) {
+        return name.replace('.', '_');
+    }
+
+    static String folderOf(String name, int partition) {
+        return name + "-" + partition;
+    }
+}

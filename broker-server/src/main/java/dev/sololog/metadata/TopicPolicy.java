@@ -1,0 +1,106 @@
+package dev.sololog.metadata;
+
+import static dev.sololog.config.TopicSettings.CLEANUP_POLICY;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.TopicConfig;
+import dev.sololog.config.TopicSettings;
+import dev.sololog.protocol.record.BatchRules;
+import dev.sololog.protocol.record.Compression;
+import dev.sololog.storage.log.LogConfig;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Turns a topic's settings into what the storage engine and the batch validator work from. */
+final class TopicPolicy {
+    private static final int STATE_SEGMENT_BYTES = 16 << 20;
+
+    private TopicPolicy() {}
+
+    static TopicConfig configOf(String name, Map<String, String> overrides, BrokerConfig broker) {
+        if (!TopicNames.isInternal(name)) {
+            return broker.topicConfig(overrides);
+        }
+        int segmentBytes = name.equals(TopicNames.OFFSETS)
+                ? broker.get(BrokerSettings.OFFSETS_TOPIC_SEGMENT_BYTES)
+                : STATE_SEGMENT_BYTES;
+        return stateConfig(overrides, segmentBytes, broker);
+    }
+
+    static LogConfig ofMetadataLog(BrokerConfig broker) {
+        return logConfig(stateConfig(Map.of(), STATE_SEGMENT_BYTES, broker), true);
+    }
+
+    /** Start-up replays these logs, so they roll early and are compacted whatever the broker's defaults say. */
+    private static TopicConfig stateConfig(Map<String, String> overrides, int segmentBytes, BrokerConfig broker) {
+        Map<String, String> settings = new HashMap<>(overrides);
+        settings.put(CLEANUP_POLICY.name(), "compact");
+        settings.putIfAbsent(TopicSettings.SEGMENT_BYTES.name(), String.valueOf(segmentBytes));
+        return broker.topicConfig(settings);
+    }
+
+    static LogConfig logConfig(String name, TopicConfig config, BrokerConfig broker) {
+        return logConfig(
+                config,
+                name.equals(TopicNames.TRANSACTIONS)
+                        || broker.get(BrokerSettings.LOG_DURABILITY).equals("sync"));
+    }
+
+    private static LogConfig logConfig(TopicConfig config, boolean durable) {
+        return new LogConfig(
+                durable,
+                config.get(TopicSettings.FLUSH_MESSAGES),
+                config.get(TopicSettings.FLUSH_MS),
+                new LogConfig.Rolling(
+                        config.get(TopicSettings.SEGMENT_BYTES),
+                        config.get(TopicSettings.SEGMENT_MS),
+                        config.get(TopicSettings.SEGMENT_JITTER_MS),
+                        config.get(TopicSettings.INDEX_INTERVAL_BYTES),
+                        config.get(TopicSettings.SEGMENT_INDEX_BYTES)),
+                new LogConfig.Cleanup(
+                        config.get(CLEANUP_POLICY).contains("delete"),
+                        config.get(TopicSettings.RETENTION_MS),
+                        config.get(TopicSettings.RETENTION_BYTES),
+                        config.get(TopicSettings.FILE_DELETE_DELAY_MS),
+                        config.get(CLEANUP_POLICY).contains("compact"),
+                        config.get(TopicSettings.MIN_CLEANABLE_DIRTY_RATIO),
+                        config.get(TopicSettings.MIN_COMPACTION_LAG_MS),
+                        config.get(TopicSettings.MAX_COMPACTION_LAG_MS),
+                        config.get(TopicSettings.DELETE_RETENTION_MS)));
+    }
+
+    static BatchRules batchRules(TopicConfig config) {
+        Compression codec = switch (config.get(TopicSettings.COMPRESSION_TYPE)) {
+            case "uncompressed" -> Compression.NONE;
+            case "gzip" -> Compression.GZIP;
+            case "snappy" -> Compression.SNAPPY;
+            case "lz4" -> Compression.LZ4;
+            case "zstd" -> Compression.ZSTD;
+            default -> null;
+        };
+        return new BatchRules(
+                config.get(TopicSettings.MAX_MESSAGE_BYTES),
+                config.get(TopicSettings.MAX_DECOMPRESSED_MESSAGE_BYTES),
+                config.get(CLEANUP_POLICY).contains("compact"),
+                config.get(TopicSettings.MESSAGE_TIMESTAMP_TYPE).equals("LogAppendTime"),
+                config.get(TopicSettings.MESSAGE_TIMESTAMP_BEFORE_MAX_MS),
+                config.get(TopicSettings.MESSAGE_TIMESTAMP_AFTER_MAX_MS),
+                codec,
+                codec == null ? Compression.DEFAULT_LEVEL : level(codec, config));
+    }
+
+    private static int level(Compression codec, TopicConfig config) {
+        return switch (codec) {
+            case GZIP -> config.get(TopicSettings.COMPRESSION_GZIP_LEVEL);
+            case LZ4 -> config.get(TopicSettings.COMPRESSION_LZ4_LEVEL);
+            case ZSTD -> config.get(TopicSettings.COMPRESSION_ZSTD_LEVEL);
+            case NONE, SNAPPY -> Compression.DEFAULT_LEVEL;
+        };
+    }
+
+    /** Whether the topic asks for more replicas than one node has, and the broker is told not to overlook that. */
+    static boolean lacksReplicas(TopicConfig config, BrokerConfig broker) {
+        return broker.get(BrokerSettings.REPLICATION_STRICT) && config.get(TopicSettings.MIN_INSYNC_REPLICAS) > 1;
+    }
+}

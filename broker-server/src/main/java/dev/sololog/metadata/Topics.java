@@ -1,0 +1,84 @@
+package dev.sololog.metadata;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.Uuids;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The durable topics and the settings in force. Any thread reads it; only the admin thread changes it. */
+public final class Topics {
+    private final Map<String, Topic> byName = new ConcurrentHashMap<>();
+    private final Map<UUID, Topic> byId = new ConcurrentHashMap<>();
+    private volatile BrokerConfig config;
+
+    Topics(BrokerConfig config) {
+        this.config = config;
+    }
+
+    /** The broker's settings, with the live changes. */
+    public BrokerConfig config() {
+        return config;
+    }
+
+    public @Nullable Topic find(String name) {
+        return byName.get(name);
+    }
+
+    public @Nullable Topic find(UUID id) {
+        return byId.get(id);
+    }
+
+    public Topic require(String name) {
+        Topic topic = byName.get(name);
+        if (topic == null) {
+            throw new ApiException(
+                    ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "Topic " + TopicNames.quote(name) + " does not exist.");
+        }
+        return topic;
+    }
+
+    public Topic require(UUID id) {
+        Topic topic = byId.get(id);
+        if (topic == null) {
+            throw new ApiException(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + Uuids.toBase64(id) + ".");
+        }
+        return topic;
+    }
+
+    public Collection<Topic> all() {
+        return Collections.unmodifiableCollection(byId.values());
+    }
+
+    /** What a listing shows, by name. As in Kafka, an internal topic appears with its first use. */
+    public List<Topic> listed() {
+        List<Topic> listed = new ArrayList<>(byId.values());
+        listed.removeIf(topic -> topic.isInternal() && topic.log(0).offsets().end() == 0);
+        listed.sort(Comparator.comparing(Topic::name));
+        return listed;
+    }
+
+    void put(Topic topic) {
+        byId.put(topic.id(), topic);
+        byName.put(topic.name(), topic);
+    }
+
+    void remove(UUID id) {
+        Topic topic = byId.remove(id);
+        if (topic != null) {
+            byName.remove(topic.name());
+        }
+    }
+
+    void setConfig(BrokerConfig config) {
+        this.config = config;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sololog.network;
+
+import dev.sololog.config.Listener;
+import dev.sololog.partition.AppendQueue;
+import dev.sololog.protocol.RequestHeader;
+import dev.sololog.security.Caller;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** One request in its connection, from decoding until its reply has left. A handler uses it on the event loop. */
+public final class Call {
+    private final RequestHeader header;
+    private final Caller caller;
+    private final Link link;
+    private short replyVersion;
+    private boolean silent;
+    private boolean awaited;
+    private @Nullable CompletableFuture<?> applied;
+    private @Nullable Runnable onAbandon;
+    private @Nullable Runnable onFinish;
+
+    /** What all the calls of one connection share. */
+    record Link(Listener listener, InetSocketAddress localAddress, Executor loop, AppendQueue appends) {}
+
+    Call(RequestHeader header, Caller caller, Link link) {
+        this.header = header;
+        this.caller = caller;
+        this.link = link;
+        this.replyVersion = header.apiVersion();
+    }
+
+    public short version() {
+        return header.apiVersion();
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public Listener listener() {
+        return link.listener();
+    }
+
+    /** The address that the client reached. */
+    public InetSocketAddress localAddress() {
+        return link.localAddress();
+    }
+
+    public Executor loop() {
+        return link.loop();
+    }
+
+    public AppendQueue appends() {
+        return link.appends();
+    }
+
+    /**
+     * Lets the next request begin once this one has taken effect, instead of once it is answered. The request's own
+     * bytes stay valid until then, and until the connection's {@link #appends} are flushed.
+     */
+    public void pipelineAfter(CompletableFuture<?> applied) {
+        this.applied = applied;
+    }
+
+    public void sendNoReply() {
+        silent = true;
+    }
+
+    public void replyInVersion(short version) {
+        replyVersion = version;
+    }
+
+    /** Sets what to do if the client leaves while the reply is awaited. */
+    public void onAbandon(Runnable action) {
+        onAbandon = action;
+    }
+
+    /** Sets what to do once the reply has left or been dropped. To be called before the reply completes. */
+    public void onFinish(Runnable action) {
+        onFinish = action;
+    }
+
+    int correlationId() {
+        return header.correlationId();
+    }
+
+    short replyVersion() {
+        return replyVersion;
+    }
+
+    boolean isSilent() {
+        return silent;
+    }
+
+    @Nullable
+    CompletableFuture<?> applied() {
+        return applied;
+    }
+
+    /** Returns true the first time only. */
+    boolean startAwaiting() {
+        boolean first = !awaited;
+        awaited = true;
+        return first;
+    }
+
+    void abandon() {
+        if (onAbandon != null) {
+            onAbandon.run();
+        }
+    }
+
+    void finish() {
+        if (onFinish != null) {
+            onFinish.run();
+            onFinish = null;
+        }
+    }
+}

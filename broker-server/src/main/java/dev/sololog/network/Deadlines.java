@@ -1,0 +1,45 @@
+package dev.sololog.network;
+
+/** When a silent or a stalled connection is given up. Owned by the connection's event loop. */
+final class Deadlines {
+    static final long STALL_MS = 30_000;
+    /** After the first {@link #STALL_MS}, a frame must keep up this many bytes a millisecond. */
+    private static final long MIN_BYTES_PER_MS = 16;
+
+    private final long maxIdleMs;
+    private boolean active = true;
+    private long lastActiveMs;
+    private long frameStartMs = -1;
+
+    Deadlines(long maxIdleMs) {
+        this.maxIdleMs = maxIdleMs;
+    }
+
+    /** Only raises a flag, so that the data path reads no clock. */
+    void noteActivity() {
+        active = true;
+    }
+
+    /** A frame has ended, or the broker is the one that holds it up. */
+    void restartFrame() {
+        frameStartMs = -1;
+    }
+
+    /** Called every so often while the broker waits for the client. Returns whether the connection has been idle too long. */
+    boolean isIdle(long nowMs) {
+        if (active) {
+            active = false;
+            lastActiveMs = nowMs;
+        }
+        return maxIdleMs >= 0 && nowMs - lastActiveMs >= maxIdleMs;
+    }
+
+    /** Called after {@link #isIdle} while a frame is half received. */
+    boolean isStalled(long nowMs, int receivedBytes) {
+        if (frameStartMs < 0) {
+            frameStartMs = nowMs;
+        }
+        return nowMs - Math.max(lastActiveMs, frameStartMs) >= STALL_MS
+                || nowMs - frameStartMs >= STALL_MS + receivedBytes / MIN_BYTES_PER_MS;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sololog.network;
+
+import dev.sololog.protocol.message.Apis;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a connection's bytes into frames. A frame that arrives whole stays a slice of the read buffer; one that spans
+ * reads is gathered in a buffer that grows with the bytes that have come, never with the length announced. Owned by
+ * the connection's event loop.
+ */
+final class FrameReader {
+    /** Only records are not copied to the heap, so every other request has a lower limit. */
+    static final int MAX_OTHER_REQUEST_BYTES = 16 << 20;
+
+    private static final int LENGTH_BYTES = Integer.BYTES;
+    /** The length and the API key. */
+    private static final int PREFIX_BYTES = LENGTH_BYTES + Short.BYTES;
+
+    private static final int MIN_FRAME_BYTES = 10;
+
+    private final ByteBufAllocator allocator;
+    private final int maxFrameBytes;
+    private final Queue<ByteBuf> frames = new ArrayDeque<>(4);
+    private @Nullable ByteBuf partial;
+    private long frameBytes;
+
+    FrameReader(ByteBufAllocator allocator, int maxFrameBytes) {
+        this.allocator = allocator;
+        this.maxFrameBytes = maxFrameBytes;
+    }
+
+    /** Takes over the buffer. */
+    void add(ByteBuf input) {
+        try {
+            while (input.isReadable()) {
+                if (partial == null
+                        && input.readableBytes() >= PREFIX_BYTES
+                        && input.readableBytes() >= sizeAt(input)) {
+                    complete(input.readRetainedSlice(sizeAt(input)));
+                } else {
+                    gather(input);
+                }
+            }
+        } finally {
+            input.release();
+        }
+    }
+
+    private void gather(ByteBuf input) {
+        ByteBuf gathered = partial != null ? partial : allocator.directBuffer(PREFIX_BYTES);
+        partial = gathered;
+        if (gathered.readableBytes() < PREFIX_BYTES) {
+            gathered.writeBytes(input, Math.min(input.readableBytes(), PREFIX_BYTES - gathered.readableBytes()));
+            if (gathered.readableBytes() >= LENGTH_BYTES) {
+                sizeAt(gathered);
+            }
+            return;
+        }
+        int size = sizeAt(gathered);
+        int count = Math.min(input.readableBytes(), size - gathered.readableBytes());
+        if (gathered.writableBytes() < count) {
+            gathered.capacity((int) Math.min(size, 2L * (gathered.readableBytes() + count)));
+        }
+        if (gathered.writeBytes(input, count).readableBytes() == size) {
+            partial = null;
+            complete(gathered);
+        }
+    }
+
+    private void complete(ByteBuf frame) {
+        frames.add(frame.skipBytes(LENGTH_BYTES));
+        frameBytes += frame.readableBytes();
+    }
+
+    /** The checked size, length included, of the frame that begins there. */
+    private int sizeAt(ByteBuf bytes) {
+        int length = bytes.getInt(bytes.readerIndex());
+        if (length < MIN_FRAME_BYTES || length > Math.min(maxFrameBytes, Integer.MAX_VALUE - LENGTH_BYTES)) {
+            throw new BadFrameException(explain(length));
+        }
+        if (length > MAX_OTHER_REQUEST_BYTES
+                && bytes.readableBytes() >= PREFIX_BYTES
+                && bytes.getShort(bytes.readerIndex() + LENGTH_BYTES) != Apis.PRODUCE.key()) {
+            throw new BadFrameException("it announced a request of " + length + " bytes, and only Produce may exceed "
+                    + MAX_OTHER_REQUEST_BYTES);
+        }
+        return LENGTH_BYTES + length;
+    }
+
+    private String explain(int length) {
+        String text =
+                new String(ByteBuffer.allocate(LENGTH_BYTES).putInt(length).array(), StandardCharsets.ISO_8859_1);
+        if (length >>> 16 == 0x1603) {
+            return "it began a TLS handshake on a plaintext listener; check the client's security.protocol";
+        }
+        if (List.of("GET ", "POST", "PUT ", "HEAD", "OPTI", "DELE", "PRI ").contains(text)) {
+            return "it sent HTTP to a port that speaks Kafka's protocol";
+        }
+        return "it announced a request of " + length + " bytes, and socket.request.max.bytes allows " + MIN_FRAME_BYTES
+                + " to " + maxFrameBytes;
+    }
+
+    boolean hasFrame() {
+        return !frames.isEmpty();
+    }
+
+    boolean isNextProduce() {
+        ByteBuf frame = frames.element();
+        return frame.getShort(frame.readerIndex()) == Apis.PRODUCE.key();
+    }
+
+    /** The next frame without its length. The caller releases it. */
+    ByteBuf take() {
+        ByteBuf frame = frames.remove();
+        frameBytes -= frame.readableBytes();
+        return frame;
+    }
+
+    /** How much of an incomplete frame has come. */
+    int partialBytes() {
+        return partial == null ? 0 : partial.readableBytes();
+    }
+
+    long heldBytes() {
+        return frameBytes + (partial == null ? 0 : partial.capacity());
+    }
+
+    void release() {
+        while (hasFrame()) {
+            take().release();
+        }
+        if (partial != null) {
+            partial.release();
+            partial = null;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.sololog.network;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.Listener;
+import dev.sololog.storage.time.Clock;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The listeners and their event loops. Binding is separate from serving, so that it can overlap recovery; clients that
+ * come in between wait in the backlog.
+ */
+public final class NetworkServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NetworkServer.class);
+    private static final long DRAIN_MS = 5000;
+
+    private final boolean epoll = Epoll.isAvailable();
+    private final EventLoopGroup loops;
+    private final Connections connections;
+    private final List<Channel> acceptors = new ArrayList<>();
+    private final List<Listener> bound = new ArrayList<>();
+    private volatile @Nullable Router router;
+
+    private NetworkServer(BrokerConfig config, Clock clock) {
+        this.loops = new MultiThreadIoEventLoopGroup(
+                config.get(BrokerSettings.NUM_NETWORK_THREADS),
+                new DefaultThreadFactory("sololog-network", Thread.NORM_PRIORITY),
+                epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this.connections = new Connections(NetworkLimits.of(config), clock);
+    }
+
+    public static NetworkServer bind(BrokerConfig config, Clock clock) throws BindException {
+        NetworkServer server = new NetworkServer(config, clock);
+        try {
+            for (Listener listener : config.listeners()) {
+                server.bind(listener, server.bootstrap(config, listener));
+            }
+            return server;
+        } catch (BindException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    private ServerBootstrap bootstrap(BrokerConfig config, Listener listener) {
+        ChannelFactory<ServerChannel> channels = epoll ? EpollServerSocketChannel::new : NioServerSocketChannel::new;
+        int sendBytes = config.get(BrokerSettings.SOCKET_SEND_BUFFER_BYTES);
+        int receiveBytes = config.get(BrokerSettings.SOCKET_RECEIVE_BUFFER_BYTES);
+        return new ServerBootstrap()
+                .group(loops)
+                .channelFactory(channels)
+                .option(ChannelOption.AUTO_READ, false)
+                .option(ChannelOption.SO_BACKLOG, config.get(BrokerSettings.SOCKET_LISTEN_BACKLOG_SIZE))
+                .option(ChannelOption.SO_RCVBUF, receiveBytes > 0 ? receiveBytes : null)
+                .childOption(ChannelOption.SO_SNDBUF, sendBytes > 0 ? sendBytes : null)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
+                .childHandler(new Admission(listener));
+    }
+
+    @io.netty.channel.ChannelHandler.Sharable
+    private final class Admission extends ChannelInboundHandlerAdapter {
+        private final Listener listener;
+
+        Admission(Listener listener) {
+            this.listener = listener;
+        }
+
+        @Override
+        public void handlerAdded(ChannelHandlerContext context) {
+            connections.admit(context, listener, requireNonNull(router));
+        }
+    }
+
+    /** A name such as localhost has several addresses, and a client may try any. Only the first must be free. */
+    private void bind(Listener listener, ServerBootstrap bootstrap) throws BindException {
+        int port = listener.port();
+        List<InetSocketAddress> addresses = addressesOf(listener);
+        for (InetSocketAddress address : addresses) {
+            ChannelFuture binding = bootstrap
+                    .bind(new InetSocketAddress(address.getAddress(), port))
+                    .awaitUninterruptibly();
+            if (binding.isSuccess()) {
+                acceptors.add(binding.channel());
+                port = ((InetSocketAddress) binding.channel().localAddress()).getPort();
+            } else if (address.equals(addresses.get(0))) {
+                throw cannotListen(listener, binding.cause());
+            } else {
+                LOG.debug("Not listening on {}", address, binding.cause());
+            }
+        }
+        bound.add(new Listener(listener.name(), listener.host(), port, listener.securityProtocol()));
+    }
+
+    private static List<InetSocketAddress> addressesOf(Listener listener) throws BindException {
+        try {
+            return listener.host().isEmpty()
+                    ? List.of(new InetSocketAddress(0))
+                    : Stream.of(InetAddress.getAllByName(listener.host()))
+                            .distinct()
+                            .map(address -> new InetSocketAddress(address, 0))
+                            .toList();
+        } catch (UnknownHostException e) {
+            throw new BindException(
+                    "Cannot listen on " + listener + ": the host name is unknown. Correct it in listeners.");
+        }
+    }
+
+    private static BindException cannotListen(Listener listener, Throwable cause) {
+        String reason = String.valueOf(cause.getMessage());
+        return new BindException("Cannot listen on " + listener + ": "
+                + (reason.contains("in use")
+                        ? "the port is in use. Stop the program that has it, or choose another port in listeners."
+                        : reason + ". Give listeners an address of this machine and a port that this user may open."));
+    }
+
+    /** The listeners with the ports that they got. */
+    public List<Listener> listeners() {
+        return List.copyOf(bound);
+    }
+
+    public void serve(Router router) {
+        this.router = router;
+        connections.sweep();
+        acceptors.forEach(acceptor -> acceptor.config().setAutoRead(true));
+    }
+
+    /** Stops listening, answers the appends under way, and closes all connections. */
+    public void drain() {
+        acceptors.forEach(acceptor -> acceptor.close().awaitUninterruptibly());
+        acceptors.clear();
+        try {
+            connections.drain(DRAIN_MS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        drain();
+        loops.shutdownGracefully(0, DRAIN_MS, TimeUnit.MILLISECONDS).awaitUninterruptibly();
+    }
+}

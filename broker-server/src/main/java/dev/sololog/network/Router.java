@@ -1,0 +1,57 @@
+package dev.sololog.network;
+
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.Message;
+import dev.sololog.protocol.RequestHeader;
+import dev.sololog.protocol.WireReader;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes a frame and hands it to the handler of its API. Immutable. */
+public final class Router {
+    /** The handler of ApiVersions, which alone must answer versions that it does not know. */
+    public interface Negotiator {
+        Message unsupportedVersion(Call call);
+    }
+
+    private final @Nullable Handler<?, ?>[] byKey;
+
+    public Router(List<Handler<?, ?>> handlers) {
+        int maxKey = 0;
+        for (Handler<?, ?> handler : handlers) {
+            maxKey = Math.max(maxKey, handler.api().key());
+        }
+        byKey = new Handler<?, ?>[maxKey + 1];
+        for (Handler<?, ?> handler : handlers) {
+            if (byKey[handler.api().key()] != null) {
+                throw new IllegalArgumentException("Two handlers for " + handler.api());
+            }
+            byKey[handler.api().key()] = handler;
+        }
+    }
+
+    Exchange dispatch(RequestHeader header, WireReader body, Call call) {
+        Handler<?, ?> handler = header.apiKey() >= 0 && header.apiKey() < byKey.length ? byKey[header.apiKey()] : null;
+        if (handler == null) {
+            throw new BadFrameException("it sent a request with API key " + header.apiKey() + ", which is not served");
+        }
+        Api<?, ?> api = handler.api();
+        if (header.apiVersion() >= api.minVersion() && header.apiVersion() <= api.maxVersion()) {
+            return new Exchange(api, call, handle(handler, body, call));
+        }
+        if (handler instanceof Negotiator negotiator) {
+            return new Exchange(api, call, CompletableFuture.completedFuture(negotiator.unsupportedVersion(call)));
+        }
+        throw new BadFrameException("it sent " + api.name() + " version " + header.apiVersion() + ", and versions "
+                + api.minVersion() + " to " + api.maxVersion() + " are served");
+    }
+
+    private static <Q extends Message, R extends Message> CompletableFuture<R> handle(
+            Handler<Q, R> handler, WireReader body, Call call) {
+        if (handler.api().isFlexible(call.version())) {
+            body.skipTaggedFields();
+        }
+        return handler.handle(handler.api().readRequest(body, call.version()), call);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sololog.partition;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.AppendResult;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.Origin;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The batches that one connection has received and not yet written. Its owner flushes it at the end of each read, so
+ * the requests that arrived together cost each partition one lock and one system call. Owned by one thread.
+ */
+public final class AppendQueue {
+    private record Entry(Write write, boolean acksAll, Runnable onDone) {}
+
+    private final Map<Log, List<Entry>> byLog = new LinkedHashMap<>();
+
+    /** The callback runs, on any thread, once the write is acknowledged or refused. */
+    void add(Write write, boolean acksAll, Runnable onDone) {
+        byLog.computeIfAbsent(write.log(), log -> new ArrayList<>()).add(new Entry(write, acksAll, onDone));
+    }
+
+    /** Appends all that waits. The batches' buffers are not needed afterwards. */
+    public void flush() {
+        if (!byLog.isEmpty()) {
+            try {
+                byLog.forEach(AppendQueue::append);
+            } finally {
+                byLog.clear();
+            }
+        }
+    }
+
+    private static void append(Log log, List<Entry> entries) {
+        List<RecordBatch> batches = new ArrayList<>(entries.size());
+        for (Entry entry : entries) {
+            batches.add(entry.write().batch());
+        }
+        List<AppendResult> results = log.append(batches, Origin.CLIENT);
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            AppendResult result = results.get(i);
+            if (result.refusal() != null) {
+                finish(entry, result, result.refusal());
+                continue;
+            }
+            CompletableFuture<?> safe = batches.get(i).isTransactional()
+                    ? log.sync().request()
+                    : log.sync().acknowledgement(entry.acksAll());
+            if (safe.isDone() && !safe.isCompletedExceptionally()) {
+                finish(entry, result, null);
+            } else {
+                Futures.onDone(safe, failure -> finish(entry, result, failure));
+            }
+        }
+    }
+
+    private static void finish(Entry entry, AppendResult result, @Nullable Throwable failure) {
+        if (failure == null) {
+            entry.write().acknowledge(result);
+        } else {
+            entry.write().refuse(failure);
+        }
+        entry.onDone().run();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sololog.partition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.metadata.Topics;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fetch, from its arrival to its answer. It looks at its partitions, and while there is too little it sleeps until
+ * one of them grows or its time is up. Owned by the caller's event loop, which lends a round to a worker for old data.
+ */
+public final class FetchPoll {
+    private final Topics topics;
+    private final FetchQuery query;
+    private final Clock clock;
+    private final Executor loop;
+    private final Executor workers;
+    private final CompletableFuture<List<Fetched>> answer = new CompletableFuture<>();
+    /** Wake-ups not yet answered by a round. Whoever raises it from zero starts the next. */
+    private final AtomicInteger wakeUps = new AtomicInteger(1);
+
+    private final Runnable watcher = this::wake;
+    private final List<Log> watched = new ArrayList<>(0);
+    private Clock.@Nullable Timer timer;
+    private boolean firstRound = true;
+    private volatile boolean timeIsUp;
+
+    FetchPoll(Topics topics, FetchQuery query, Clock clock, Executor loop, Executor workers) {
+        this.topics = topics;
+        this.query = query;
+        this.clock = clock;
+        this.loop = loop;
+        this.workers = workers;
+        this.timeIsUp = query.maxWaitMs() <= 0;
+    }
+
+    /** The caller closes each result. */
+    public CompletableFuture<List<Fetched>> answer() {
+        return answer;
+    }
+
+    /** Answers with what there is. */
+    public void expire() {
+        timeIsUp = true;
+        wake();
+    }
+
+    private void wake() {
+        if (wakeUps.getAndIncrement() == 0) {
+            loop.execute(this::look);
+        }
+    }
+
+    void look() {
+        wakeUps.set(1);
+        FetchRound round = new FetchRound(topics, query);
+        if (round.read(false)) {
+            decide(round);
+        } else {
+            workers.execute(() -> {
+                round.read(true);
+                loop.execute(() -> decide(round));
+            });
+        }
+    }
+
+    private void decide(FetchRound round) {
+        List<CompletableFuture<?>> syncs = firstRound ? round.pendingSyncs() : List.of();
+        firstRound = false;
+        if (syncs.isEmpty() && (timeIsUp || round.isEnough())) {
+            watched.forEach(log -> log.unwatch(watcher));
+            if (timer != null) {
+                timer.cancel();
+            }
+            answer.complete(round.found());
+            return;
+        }
+        round.discard();
+        if (!syncs.isEmpty()) {
+            Futures.onDone(
+                    CompletableFuture.allOf(syncs.toArray(new CompletableFuture<?>[0])),
+                    failure -> loop.execute(this::look));
+        } else if ((timer == null && !startWatching(round)) || !wakeUps.compareAndSet(1, 0)) {
+            loop.execute(this::look);
+        }
+    }
+
+    /** Returns false if a log moved before it was watched. */
+    private boolean startWatching(FetchRound round) {
+        timer = clock.schedule(query.maxWaitMs(), this::expire);
+        boolean unchanged = true;
+        for (Fetched fetched : round.found()) {
+            Log log = requireNonNull(fetched.log()); // An error would have ended the wait.
+            log.watch(watcher);
+            watched.add(log);
+            unchanged &= log.offsets().equals(fetched.offsets()) && !log.isDeleted();
+        }
+        return unchanged;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.sololog.partition;
+
+import dev.sololog.metadata.Topics;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.record.BufferRecords;
+import dev.sololog.protocol.record.Records;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogReader;
+import dev.sololog.storage.log.Offsets;
+import dev.sololog.storage.log.Slice;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at all the partitions of a fetch. Small slices are copied, since that is cheaper than a system call each;
+ * large ones stay in their files. Both the copied bytes and the pinned files of a reply are bounded.
+ */
+final class FetchRound {
+    private static final int MAX_COPIED_SLICE_BYTES = 16 * 1024;
+    private static final int MAX_COPIED_BYTES = 1 << 20;
+    private static final int MAX_PINNED_FILES = 64;
+
+    private final Topics topics;
+    private final FetchQuery query;
+    private final List<Fetched> found;
+    private long bytes;
+    private int copiedBytes;
+    private int pinnedFiles;
+    private boolean urgent;
+
+    FetchRound(Topics topics, FetchQuery query) {
+        this.topics = topics;
+        this.query = query;
+        this.found = new ArrayList<>(query.wants().size());
+    }
+
+    /** Reads on from where the last call stopped. Returns false if it must wait for the device and may not. */
+    boolean read(boolean mayWait) {
+        while (found.size() < query.wants().size()) {
+            Want want = query.wants().get(found.size());
+            try {
+                Fetched fetched = read(want, mayWait);
+                if (fetched == null) {
+                    return false;
+                }
+                found.add(fetched);
+            } catch (IOException | RuntimeException e) {
+                found.add(Fetched.failed(want, Errors.of(e).error()));
+                urgent = true;
+            }
+        }
+        return true;
+    }
+
+    private @Nullable Fetched read(Want want, boolean mayWait) throws IOException {
+        Log log = want.source().logIn(topics, want.leaderEpoch());
+        long room = pinnedFiles < MAX_PINNED_FILES ? query.maxBytes() - bytes : 0;
+        int maxBytes = (int) Math.max(0, Math.min(want.maxBytes(), room));
+        LogReader.Query read = new LogReader.Query(want.offset(), maxBytes, bytes == 0, query.committedOnly());
+        LogReader.Read result = mayWait ? log.reader().read(read) : log.reader().tryRead(read);
+        if (result == null) {
+            return null;
+        }
+        Slice slice = result.slice();
+        long nextOffset = slice == null ? want.offset() : slice.extent().toOffset();
+        // What is left over will not fit by waiting, whether a limit or the end of a segment stopped the read.
+        urgent |= bytes + (slice == null ? 0 : 1) > 0
+                && nextOffset < result.offsets().bound(query.committedOnly());
+        Records records = slice == null ? BufferRecords.EMPTY : take(slice);
+        return new Fetched(want, log, ErrorCode.NONE, result.offsets(), records, nextOffset, result.aborted());
+    }
+
+    private Records take(Slice slice) throws IOException {
+        int size = slice.sizeInBytes();
+        bytes += size;
+        if (size > MAX_COPIED_SLICE_BYTES || copiedBytes + size > MAX_COPIED_BYTES) {
+            pinnedFiles++;
+            return slice;
+        }
+        copiedBytes += size;
+        try (slice) {
+            return new BufferRecords(slice.copy());
+        }
+    }
+
+    List<Fetched> found() {
+        return found;
+    }
+
+    boolean isEnough() {
+        return urgent || bytes >= query.minBytes() || found.isEmpty();
+    }
+
+    /** The syncs that must finish before this round's "end of the log" holds for all acknowledged records. */
+    List<CompletableFuture<?>> pendingSyncs() {
+        List<CompletableFuture<?>> syncs = new ArrayList<>(0);
+        for (Fetched fetched : found) {
+            Offsets offsets = fetched.offsets();
+            Log log = fetched.log();
+            if (log != null
+                    && offsets.highWatermark() < offsets.end()
+                    && fetched.nextOffset() >= offsets.bound(query.committedOnly())) {
+                syncs.add(log.sync().request());
+            }
+        }
+        return syncs;
+    }
+
+    void discard() {
+        found.forEach(Fetched::close);
+    }
+}

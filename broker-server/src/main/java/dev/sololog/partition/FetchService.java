@@ -1,0 +1,36 @@
+package dev.sololog.partition;
+
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.metadata.Topics;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.time.Clock;
+import java.util.concurrent.Executor;
+
+/** Reads records, waiting for them if asked to. */
+public final class FetchService {
+    private final Topics topics;
+    private final Clock clock;
+    private final Executor workers;
+    private final int maxReplyBytes;
+
+    public FetchService(Topics topics, Clock clock, Executor workers) {
+        this.topics = topics;
+        this.clock = clock;
+        this.workers = workers;
+        this.maxReplyBytes = topics.config().get(BrokerSettings.FETCH_MAX_BYTES);
+    }
+
+    /** To be called on the given event loop. */
+    public FetchPoll fetch(Caller caller, FetchQuery query, Executor loop) {
+        int maxBytes = Math.min(query.maxBytes(), maxReplyBytes);
+        FetchQuery bounded = new FetchQuery(
+                query.wants(),
+                Math.min(query.minBytes(), maxBytes),
+                maxBytes,
+                query.maxWaitMs(),
+                query.committedOnly());
+        FetchPoll poll = new FetchPoll(topics, bounded, clock, loop, workers);
+        poll.look();
+        return poll;
+    }
+}

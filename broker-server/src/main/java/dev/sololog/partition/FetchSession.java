@@ -1,0 +1,98 @@
+package dev.sololog.partition;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.Offsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the broker remembers of one consumer's fetches, so that a request names only the partitions that changed and a
+ * reply only those with news. Guarded by its own monitor.
+ */
+public final class FetchSession {
+    private static final class Slot {
+        private Want want;
+        private @Nullable Log log;
+        private @Nullable Offsets reported;
+
+        Slot(Want want) {
+            this.want = want;
+        }
+    }
+
+    private final int id;
+    /** In the order to read them: those last served go to the back, so none starves. */
+    private final Map<PartitionRef, Slot> slots = new LinkedHashMap<>();
+
+    private int nextEpoch;
+    private boolean outlivedTopic;
+
+    FetchSession(int id) {
+        this.id = id;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** Takes in a request, and returns all that the consumer now wants. */
+    synchronized List<Want> advance(int epoch, List<Want> changed, List<PartitionRef> forgotten) {
+        if (outlivedTopic) {
+            throw new ApiException(ErrorCode.FETCH_SESSION_ID_NOT_FOUND, "A topic of this fetch session was deleted.");
+        }
+        if (epoch != nextEpoch) {
+            throw new ApiException(
+                    ErrorCode.INVALID_FETCH_SESSION_EPOCH,
+                    "The fetch session expects epoch " + nextEpoch + ", not " + epoch + ".");
+        }
+        nextEpoch = epoch == Integer.MAX_VALUE ? 1 : epoch + 1;
+        for (Want want : changed) {
+            slots.computeIfAbsent(want.source(), source -> new Slot(want)).want = want;
+        }
+        forgotten.forEach(slots::remove);
+        List<Want> wants = new ArrayList<>(slots.size());
+        slots.values().forEach(slot -> wants.add(slot.want));
+        return wants;
+    }
+
+    /** The results that the consumer has not heard yet. */
+    public synchronized List<Fetched> news(List<Fetched> found) {
+        List<Fetched> news = new ArrayList<>();
+        for (Fetched fetched : found) {
+            PartitionRef source = fetched.want().source();
+            Slot slot = slots.get(source);
+            if (slot == null) {
+                continue;
+            }
+            if (slot.log != null && fetched.log() != null && !slot.log.equals(fetched.log())) {
+                // The name now belongs to another topic, in which the consumer's offset means nothing.
+                outlivedTopic = true;
+                news.add(Fetched.failed(fetched.want(), ErrorCode.UNKNOWN_TOPIC_OR_PARTITION));
+                continue;
+            }
+            boolean hasRecords = fetched.records().sizeInBytes() > 0;
+            if (hasRecords || fetched.error() != ErrorCode.NONE || hasMoved(slot.reported, fetched.offsets())) {
+                news.add(fetched);
+            }
+            slot.reported = fetched.offsets();
+            slot.log = fetched.log() != null ? fetched.log() : slot.log;
+            if (hasRecords) {
+                slots.remove(source);
+                slots.put(source, slot);
+            }
+        }
+        return news;
+    }
+
+    private static boolean hasMoved(@Nullable Offsets before, Offsets now) {
+        return before == null
+                || before.highWatermark() != now.highWatermark()
+                || before.stable() != now.stable()
+                || before.start() != now.start();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sololog.partition;
+
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.Topics;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.cleaner.Cleaner;
+import dev.sololog.storage.disk.Disk;
+import dev.sololog.storage.log.EpochHistory;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogException;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.log.Offsets;
+import dev.sololog.storage.log.TimeSearch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** Answers questions about a partition's offsets and size, and deletes its oldest records. */
+public final class PartitionService {
+    public static final long LATEST = -1;
+    public static final long EARLIEST = -2;
+    public static final long MAX_TIMESTAMP = -3;
+    public static final long EARLIEST_LOCAL = -4;
+
+    /** A place in a partition. Each field is -1 where there is none. */
+    public record Position(long offset, long timestamp, int leaderEpoch) {
+        static final Position NONE = new Position(-1, -1, -1);
+    }
+
+    /** The room on the volume, and what some logs take of it. */
+    public record Usage(Disk.Space volume, Map<Log, Long> bytesByLog) {}
+
+    private interface DiskWork<T> {
+        T run() throws IOException;
+    }
+
+    private final Topics topics;
+    private final LogStore store;
+    private final Cleaner cleaner;
+    private final Executor workers;
+
+    public PartitionService(Topics topics, LogStore store, Cleaner cleaner, Executor workers) {
+        this.topics = topics;
+        this.store = store;
+        this.cleaner = cleaner;
+        this.workers = workers;
+    }
+
+    /** The first offset at or after a time, or the one that a negative constant names. */
+    public CompletableFuture<Position> findOffset(
+            Caller caller, PartitionRef partition, int leaderEpoch, long timestamp, boolean committedOnly) {
+        Log log = partition.logIn(topics, leaderEpoch);
+        Offsets seen = log.offsets();
+        if (timestamp == EARLIEST || timestamp == EARLIEST_LOCAL) {
+            return CompletableFuture.completedFuture(position(log, seen.start(), -1));
+        }
+        if (timestamp < EARLIEST_LOCAL) {
+            return CompletableFuture.completedFuture(Position.NONE); // These ask about tiered storage.
+        }
+        // Records acknowledged before their sync must not be missed; if the sync fails, they were never readable.
+        CompletableFuture<?> caughtUp =
+                seen.highWatermark() < seen.end() ? log.sync().request() : CompletableFuture.completedFuture(null);
+        CompletableFuture<Long> bound =
+                caughtUp.handle((done, failure) -> log.offsets().bound(committedOnly));
+        if (timestamp == LATEST) {
+            return bound.thenApply(offset -> position(log, offset, -1));
+        }
+        return bound.thenCompose(end -> onWorker(() -> {
+            Optional<TimeSearch.Found> found = timestamp == MAX_TIMESTAMP
+                    ? TimeSearch.newest(log, end)
+                    : TimeSearch.firstAtOrAfter(log, timestamp, end);
+            return found.map(record -> position(log, record.offset(), record.timestamp()))
+                    .orElse(Position.NONE);
+        }));
+    }
+
+    private static Position position(Log log, long offset, long timestamp) {
+        return new Position(offset, timestamp, log.epochs().epochAt(offset));
+    }
+
+    public EpochHistory.End endOfEpoch(Caller caller, PartitionRef partition, int leaderEpoch, int askedEpoch) {
+        Log log = partition.logIn(topics, leaderEpoch);
+        return log.epochs().endOf(askedEpoch, log.offsets().end());
+    }
+
+    /** Deletes the records below an offset, or with -1 all of them, and returns the log's new start once durable. */
+    public CompletableFuture<Long> deleteRecords(Caller caller, PartitionRef partition, long offset) {
+        Topic topic = partition.topicIn(topics);
+        Log log = topic.log(partition.partition());
+        if (topic.isInternal()) {
+            throw new ApiException(ErrorCode.INVALID_TOPIC_EXCEPTION, topic.name() + " holds the broker's own state.");
+        }
+        if (log.config().cleanup().compact() && !log.config().cleanup().delete()) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION,
+                    "Topic '" + topic.name() + "' is only compacted. Add delete to its cleanup.policy.");
+        }
+        if (offset < -1) {
+            throw new ApiException(
+                    ErrorCode.OFFSET_OUT_OF_RANGE, "The offset must be at least 0, or -1 for all records.");
+        }
+        // Two hops, so that the partitions of one request tend to move before the first checkpoint and share it.
+        return log.sync()
+                .request()
+                .thenCompose(synced -> onWorker(() -> {
+                    log.advanceStart(offset == -1 ? log.offsets().highWatermark() : offset);
+                    return log.offsets().start();
+                }))
+                .thenCompose(start -> onWorker(() -> {
+                    store.checkpointStartOf(log);
+                    cleaner.checkSoon();
+                    return start;
+                }));
+    }
+
+    public CompletableFuture<Usage> usage(Caller caller, List<Log> logs) {
+        return onWorker(() -> {
+            Map<Log, Long> bytes = new HashMap<>();
+            for (Log log : logs) {
+                try {
+                    bytes.put(log, log.reader().sizeBytes());
+                } catch (LogException deleted) {
+                    bytes.put(log, 0L);
+                }
+            }
+            return new Usage(store.space(), bytes);
+        });
+    }
+
+    private <T> CompletableFuture<T> onWorker(DiskWork<T> work) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return work.run();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                workers);
+    }
+}

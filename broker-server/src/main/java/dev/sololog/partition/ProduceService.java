@@ -1,0 +1,145 @@
+package dev.sololog.partition;
+
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.Topics;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.record.BatchRules;
+import dev.sololog.protocol.record.BatchValidator;
+import dev.sololog.protocol.record.Compression;
+import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Validates producers' batches and appends them. That is done on the caller's event loop when it is sure to be quick,
+ * and otherwise on a worker.
+ */
+public final class ProduceService {
+    private static final int MAX_INLINE_BYTES = 2 << 20;
+    /** Inflating or compressing a byte counts as this many. It is also the most that a batch may inflate inline. */
+    private static final int CODEC_WEIGHT = 16;
+
+    /**
+     * A produce under way.
+     *
+     * @param applied completes once the batches are queued or written, so a later request cannot overtake them
+     * @param answered completes once each write holds its result
+     */
+    public record Progress(CompletableFuture<?> applied, CompletableFuture<?> answered) {}
+
+    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+
+    private final Topics topics;
+    private final Clock clock;
+    private final Executor workers;
+
+    public ProduceService(Topics topics, Clock clock, Executor workers) {
+        this.topics = topics;
+        this.clock = clock;
+        this.workers = workers;
+    }
+
+    /** Writes that are already refused are passed over. The caller flushes its queue afterwards. */
+    public Progress produce(Caller caller, List<Write> writes, boolean acksAll, AppendQueue queue) {
+        if (validate(writes, acksAll, true)) {
+            return new Progress(DONE, enqueue(writes, acksAll, queue));
+        }
+        queue.flush();
+        CompletableFuture<Progress> onWorker = CompletableFuture.supplyAsync(
+                () -> {
+                    AppendQueue own = new AppendQueue();
+                    validate(writes, acksAll, false);
+                    Progress progress = new Progress(DONE, enqueue(writes, acksAll, own));
+                    own.flush();
+                    return progress;
+                },
+                workers);
+        return new Progress(onWorker, onWorker.thenCompose(Progress::answered));
+    }
+
+    /** Returns false if the rest needs a worker. */
+    private boolean validate(List<Write> writes, boolean acksAll, boolean inline) {
+        long wallMs = clock.wallMs();
+        long cost = 0;
+        for (Write write : writes) {
+            if (!write.awaitsValidation()) {
+                continue;
+            }
+            boolean capped = false;
+            try {
+                Topic topic = writableTopic(write.target(), acksAll);
+                BatchRules rules = topic.rules();
+                boolean usesCodec = rules.targetCompression() != null || write.claimedCompression() != Compression.NONE;
+                long size = (long) write.records().remaining() * (usesCodec ? CODEC_WEIGHT : 1);
+                cost += size;
+                if (inline && cost > MAX_INLINE_BYTES) {
+                    return false;
+                }
+                capped = inline && usesCodec && size < rules.maxInflatedBytes();
+                write.accept(
+                        topic, BatchValidator.validate(write.records(), capped ? capped(rules, size) : rules, wallMs));
+            } catch (ApiException | InvalidBatchException e) {
+                if (capped
+                        && e instanceof InvalidBatchException invalid
+                        && invalid.reason() == InvalidBatchException.Reason.TOO_LARGE) {
+                    return false;
+                }
+                write.refuse(e);
+            }
+        }
+        return true;
+    }
+
+    private Topic writableTopic(PartitionRef target, boolean acksAll) {
+        Topic topic = target.topicIn(topics);
+        topic.log(target.partition());
+        if (topic.isInternal()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_TOPIC_EXCEPTION,
+                    topic.name() + " holds the broker's own state and takes no records.");
+        }
+        if (acksAll && topic.lacksReplicas()) {
+            throw new ApiException(
+                    ErrorCode.NOT_ENOUGH_REPLICAS,
+                    "Topic '" + topic.name()
+                            + "' has min.insync.replicas above 1, and the broker has replication.strict=true.");
+        }
+        return topic;
+    }
+
+    private static BatchRules capped(BatchRules rules, long maxInflatedBytes) {
+        return new BatchRules(
+                rules.maxBatchBytes(),
+                maxInflatedBytes,
+                rules.requireKeys(),
+                rules.logAppendTime(),
+                rules.timestampBeforeMaxMs(),
+                rules.timestampAfterMaxMs(),
+                rules.targetCompression(),
+                rules.compressionLevel());
+    }
+
+    private static CompletableFuture<?> enqueue(List<Write> writes, boolean acksAll, AppendQueue queue) {
+        CompletableFuture<List<Write>> answered = new CompletableFuture<>();
+        AtomicInteger open = new AtomicInteger(writes.size() + 1);
+        Runnable oneDone = () -> {
+            if (open.decrementAndGet() == 0) {
+                answered.complete(writes);
+            }
+        };
+        for (Write write : writes) {
+            if (write.error() == null) {
+                queue.add(write, acksAll, oneDone);
+            } else {
+                oneDone.run();
+            }
+        }
+        oneDone.run();
+        return answered;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sololog.partition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.metadata.Topic;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.record.Compression;
+import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.AppendResult;
+import dev.sololog.storage.log.Log;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One batch that a producer sent, on its way to a partition, and then what became of it. One thread has it at a time. */
+public final class Write {
+    private final PartitionRef target;
+    private final ByteBuffer records;
+    private @Nullable Topic topic;
+    private @Nullable RecordBatch batch;
+    private @Nullable ApiException error;
+    private int faultyRecord = -1;
+    private long baseOffset = -1;
+    private long appendTimeMs = -1;
+    private long logStartOffset = -1;
+
+    public Write(PartitionRef target, ByteBuffer records) {
+        this.target = target;
+        this.records = records;
+    }
+
+    public PartitionRef target() {
+        return target;
+    }
+
+    public @Nullable ApiException error() {
+        return error;
+    }
+
+    /** The index in the batch of the record that caused the error, or -1. */
+    public int faultyRecord() {
+        return faultyRecord;
+    }
+
+    public long baseOffset() {
+        return baseOffset;
+    }
+
+    /** The time that the broker gave the records, or -1 if they keep their own. */
+    public long appendTimeMs() {
+        return appendTimeMs;
+    }
+
+    public long logStartOffset() {
+        return logStartOffset;
+    }
+
+    /** The codec that the unchecked header claims. */
+    public Compression claimedCompression() {
+        try {
+            return records.remaining() < RecordBatch.HEADER_BYTES
+                    ? Compression.NONE
+                    : RecordBatch.at(records, records.position()).compression();
+        } catch (InvalidBatchException unknownCodec) {
+            return Compression.NONE; // Validation says what is wrong.
+        }
+    }
+
+    public void refuse(Throwable why) {
+        error = Errors.of(why);
+        faultyRecord = why instanceof InvalidBatchException invalid ? invalid.recordIndex() : -1;
+    }
+
+    ByteBuffer records() {
+        return records;
+    }
+
+    boolean awaitsValidation() {
+        return error == null && batch == null;
+    }
+
+    void accept(Topic topic, RecordBatch batch) {
+        this.topic = topic;
+        this.batch = batch;
+    }
+
+    RecordBatch batch() {
+        return requireNonNull(batch);
+    }
+
+    Log log() {
+        return requireNonNull(topic).log(target.partition());
+    }
+
+    void acknowledge(AppendResult result) {
+        baseOffset = result.baseOffset();
+        appendTimeMs = requireNonNull(topic).rules().logAppendTime() ? result.maxTimestamp() : -1;
+        logStartOffset = log().offsets().start();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.sololog.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.MalformedMessageException;
+import dev.sololog.protocol.record.BatchBuilder;
+import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.protocol.record.Marker;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.protocol.record.RecordCursor;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogException;
+import dev.sololog.storage.time.Clock;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link StateLog} in a real log. Guarded by the lock of the state machine's owner. */
+public final class StoredStateLog implements StateLog {
+    private final Log log;
+    private final Clock clock;
+    private @Nullable StateMachine machine;
+    private CompletableFuture<?> transactionalSync = CompletableFuture.completedFuture(null);
+
+    public StoredStateLog(Log log, Clock clock) {
+        this.log = log;
+        this.clock = clock;
+    }
+
+    @Override
+    public void replay(StateMachine machine) {
+        this.machine = machine;
+        try {
+            if (log.offsets().start() > 0) {
+                throw new IOException("its first segment is missing");
+            }
+            log.reader().scan(0, log.offsets().end(), scanner -> {
+                apply(scanner.batch());
+                return true;
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "The broker's state in " + log.name() + " cannot be read: " + e.getMessage()
+                            + ". Restore the data folder from a backup.",
+                    e);
+        } catch (UnknownStateException | MalformedMessageException | InvalidBatchException e) {
+            throw new UnknownStateException(log.name() + " holds what this release cannot read (" + e.getMessage()
+                    + "). Start the release that wrote it, or a later one.");
+        }
+    }
+
+    @Override
+    public void append(List<StateRecord> records) {
+        append(new BatchBuilder(), records);
+    }
+
+    @Override
+    public void appendTransactional(List<StateRecord> records, long producerId, short epoch) {
+        append(
+                new BatchBuilder()
+                        .producer(producerId, epoch, RecordBatch.NO_SEQUENCE)
+                        .transactional(),
+                records);
+    }
+
+    @Override
+    public void appendMarker(long producerId, short epoch, boolean committed) {
+        append((committed ? Marker.COMMIT : Marker.ABORT).toBatch(producerId, epoch, clock.wallMs()));
+    }
+
+    private void append(BatchBuilder builder, List<StateRecord> records) {
+        if (!records.isEmpty()) {
+            long wallMs = clock.wallMs();
+            for (StateRecord record : records) {
+                builder.add(wallMs, record.key(), record.value());
+            }
+            append(builder.build());
+        }
+    }
+
+    private void append(RecordBatch batch) {
+        try {
+            log.append(batch);
+        } catch (LogException e) {
+            throw new ApiException(ErrorCode.KAFKA_STORAGE_ERROR, String.valueOf(e.getMessage()));
+        }
+        if (batch.isTransactional()) {
+            transactionalSync = log.sync().request();
+        }
+        apply(batch);
+    }
+
+    @Override
+    public CompletableFuture<Void> durable() {
+        // Transactions sync even where other writes do not.
+        boolean transactionPending = !transactionalSync.isDone() || transactionalSync.isCompletedExceptionally();
+        return (transactionPending ? log.sync().request() : log.sync().acknowledgement(true)).copy();
+    }
+
+    private void apply(RecordBatch batch) {
+        StateMachine target = requireNonNull(machine, "replay comes first");
+        if (batch.isControl()) {
+            target.endTransaction(batch.producerId(), Marker.of(batch) == Marker.COMMIT);
+            return;
+        }
+        try (RecordCursor cursor = batch.records()) {
+            while (cursor.next()) {
+                ByteBuffer key = cursor.key();
+                ByteBuffer value = cursor.value();
+                if (key == null) {
+                    throw new UnknownStateException("a record without a key at offset " + cursor.offset());
+                }
+                StateRecord record = new StateRecord(toArray(key), value == null ? null : toArray(value));
+                if (batch.isTransactional()) {
+                    target.stage(record, cursor.offset(), batch.producerId());
+                } else {
+                    target.apply(record, cursor.offset());
+                }
+            }
+        }
+    }
+
+    private static byte[] toArray(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(buffer.position(), bytes);
+        return bytes;
+    }
+}
