@@ -8,6 +8,7 @@ import dev.sololog.tools.cli.Terminal;
 import dev.sololog.tools.cli.Tool;
 import dev.sololog.tools.cli.ToolException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
@@ -18,6 +19,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        preloadJmx();
         // picocli would otherwise load converters for these on every start.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("picocli.disable.closures", "true");
@@ -26,6 +28,13 @@ public final class Main {
         System.setErr(terminal.err());
         Runtime.getRuntime().addShutdownHook(new Thread(terminal::stop, "stop"));
         System.exit(run(terminal, args));
+    }
+
+    /** Every Kafka client registers with JMX, whose start takes a sixth of a short command. Overlap it with parsing. */
+    private static void preloadJmx() {
+        Thread preload = new Thread(ManagementFactory::getPlatformMBeanServer, "preload");
+        preload.setDaemon(true);
+        preload.start();
     }
 
     /** Returns the exit status. */

@@ -16,6 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 final class Reading implements ConsumerRebalanceListener {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long JOIN_TIMEOUT_MS = 60_000;
+    private static final long ASSIGNMENT_GRACE_MS = 10_000;
     private static final long STALL_MS = 3_000;
 
     private final Consumer<byte[], byte[]> consumer;
@@ -23,7 +24,8 @@ final class Reading implements ConsumerRebalanceListener {
     private final Duration patience;
     private final long idleTimeoutMs;
     private Map<TopicPartition, Long> ends = Map.of();
-    private boolean assigned;
+    private boolean anyPartitions;
+    private boolean joined;
     private long lastActiveNanos = System.nanoTime();
 
     /** A negative {@code idleTimeoutMs} waits for ever. */
@@ -39,10 +41,10 @@ final class Reading implements ConsumerRebalanceListener {
         if (source.untilEnd) {
             ends = consumer.endOffsets(partitions, patience);
         }
-        assigned = partitions.isEmpty();
+        anyPartitions = !partitions.isEmpty();
         lastActiveNanos = System.nanoTime();
         source.open(consumer, partitions, this);
-        while (!printer.isFull() && !(source.untilEnd && assigned && pauseFinished())) {
+        while (!printer.isFull() && !(source.untilEnd && isAssigned() && pauseFinished())) {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
             if (!records.isEmpty()) {
                 printer.print(records, this::end);
@@ -51,6 +53,15 @@ final class Reading implements ConsumerRebalanceListener {
                 return;
             }
         }
+    }
+
+    /** A group may first assign nothing, and hand over partitions a few seconds later. */
+    private boolean isAssigned() {
+        return !anyPartitions || (joined && (!consumer.assignment().isEmpty() || idleMs() > ASSIGNMENT_GRACE_MS));
+    }
+
+    private long idleMs() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastActiveNanos);
     }
 
     private long end(TopicPartition partition) {
@@ -68,11 +79,11 @@ final class Reading implements ConsumerRebalanceListener {
 
     /** Silence from a dead broker must not pass for an empty topic, so a run that is meant to end asks it. */
     private boolean hasWaitedEnough() {
-        long idleMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastActiveNanos);
+        long idleMs = idleMs();
         boolean timed = idleTimeoutMs >= 0;
-        if (!assigned && (timed || source.untilEnd) && idleMs > Math.max(JOIN_TIMEOUT_MS, idleTimeoutMs)) {
+        if (!isAssigned() && (timed || source.untilEnd) && idleMs > Math.max(JOIN_TIMEOUT_MS, idleTimeoutMs)) {
             throw new ToolException("The group gave this consumer no partitions in " + idleMs / 1000 + " s.");
-        } else if (assigned && timed && idleMs >= idleTimeoutMs) {
+        } else if (isAssigned() && timed && idleMs >= idleTimeoutMs) {
             return isCaughtUp();
         } else if (source.untilEnd && idleMs >= STALL_MS) {
             consumer.endOffsets(ends.keySet(), patience);
@@ -89,12 +100,12 @@ final class Reading implements ConsumerRebalanceListener {
 
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-        assigned = true;
+        joined = true;
         lastActiveNanos = System.nanoTime();
     }
 
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-        assigned = false;
+        joined = false;
     }
 }
