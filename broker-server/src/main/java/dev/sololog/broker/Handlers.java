@@ -14,6 +14,7 @@ import dev.sololog.api.config.AlterConfigsHandler;
 import dev.sololog.api.config.DescribeConfigsHandler;
 import dev.sololog.api.config.IncrementalAlterConfigsHandler;
 import dev.sololog.api.config.ListConfigResourcesHandler;
+import dev.sololog.api.group.GroupHandlers;
 import dev.sololog.api.record.DeleteRecordsHandler;
 import dev.sololog.api.record.FetchHandler;
 import dev.sololog.api.record.InitProducerIdHandler;
@@ -32,7 +33,7 @@ import java.util.List;
 
 /** The one list of the requests that are served, and of the features that are advertised with them. */
 final class Handlers {
-    private static final List<Feature> FEATURES = List.of(Feature.METADATA);
+    private static final List<Feature> FEATURES = List.of(Feature.METADATA, Feature.GROUPS);
 
     private Handlers() {}
 
@@ -64,6 +65,7 @@ final class Handlers {
                 new AlterConfigsHandler(services.configAdmin()),
                 new IncrementalAlterConfigsHandler(services.configAdmin()),
                 new ListConfigResourcesHandler(services.configAdmin())));
+        handlers.addAll(GroupHandlers.all(services.groups()));
         handlers.add(new ApiVersionsHandler(node, handlers, FEATURES));
         return handlers;
     }

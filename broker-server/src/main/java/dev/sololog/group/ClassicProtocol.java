@@ -68,6 +68,7 @@ final class ClassicProtocol {
             pendingIds.add(group.id, member.id(), request.sessionTimeoutMs());
             reply.send(new JoinGroupResponse()
                     .errorCode(ErrorCode.MEMBER_ID_REQUIRED)
+                    .protocolName(null)
                     .memberId(member.id()));
         } else if (old != null
                 && request.protocolType().equals(group.classic.protocolType())
@@ -75,7 +76,7 @@ final class ClassicProtocol {
             rebalancer(group).readmit(member, old);
             reply.send(readmitted(group.classic, member, old, version));
         } else {
-            rebalancer(group).join(member, old, request.protocolType(), reply);
+            rebalancer(group).join(member, old, request, reply);
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.sololog.group;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sololog.group.ClassicState.Phase;
 import dev.sololog.group.Turns.Reply;
 import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.message.JoinGroupRequest;
 import dev.sololog.protocol.message.JoinGroupResponse;
 import dev.sololog.protocol.message.SyncGroupResponse;
 import dev.sololog.state.StateRecord;
@@ -68,11 +70,16 @@ final class Rebalancer {
     }
 
     /** Holds the reply until the next generation forms. {@code old} is who the member was, perhaps by another id. */
-    void join(ClassicMember member, @Nullable ClassicMember old, String protocolType, Reply<JoinGroupResponse> reply) {
+    void join(
+            ClassicMember member,
+            @Nullable ClassicMember old,
+            JoinGroupRequest request,
+            Reply<JoinGroupResponse> reply) {
         Phase before = classic.phase();
-        admit(member, old, classic.state().joining(protocolType));
+        admit(member, old, classic.state().joining(request.protocolType()));
         if (before != Phase.JOINING) {
-            begin(member.id(), old == null ? "joined" : "joined again");
+            String why = Names.printable(requireNonNullElse(request.reason(), ""));
+            begin(member.id(), old == null ? "joined" : "joined again" + (why.isEmpty() ? "" : " (" + why + ")"));
         }
         if (old == null) {
             holdForMore(before == Phase.EMPTY, member);

@@ -4,4 +4,7 @@ package dev.sololog.api.cluster;
 public record Feature(String name, int minLevel, int level) {
     /** Tools read the Kafka release from this: the level is that of 4.4. */
     public static final Feature METADATA = new Feature("metadata.version", 7, 33);
+
+    /** Level 1 is {@code group.protocol=consumer}. */
+    public static final Feature GROUPS = new Feature("group.version", 0, 1);
 }

@@ -1,0 +1,37 @@
+package dev.sololog.api.group;
+
+import dev.sololog.api.Replies;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.ConsumerGroupDescribeRequest;
+import dev.sololog.protocol.message.ConsumerGroupDescribeResponse;
+import dev.sololog.protocol.message.ConsumerGroupDescribeResponse.DescribedGroup;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+record ConsumerGroupDescribeHandler(GroupCoordinator groups)
+        implements Handler<ConsumerGroupDescribeRequest, ConsumerGroupDescribeResponse> {
+    @Override
+    public Api<ConsumerGroupDescribeRequest, ConsumerGroupDescribeResponse> api() {
+        return Apis.CONSUMER_GROUP_DESCRIBE;
+    }
+
+    @Override
+    public CompletableFuture<ConsumerGroupDescribeResponse> handle(ConsumerGroupDescribeRequest request, Call call) {
+        return NamedGroups.each(request.groupIds(), id -> describe(id, request.includeAuthorizedOperations(), call))
+                .thenApply(described -> new ConsumerGroupDescribeResponse().groups(described));
+    }
+
+    private CompletableFuture<DescribedGroup> describe(String groupId, boolean withOperations, Call call) {
+        return Replies.part(
+                () -> groups.describeConsumerGroup(call.caller(), groupId, withOperations),
+                Function.identity(),
+                refusal -> new DescribedGroup()
+                        .groupId(groupId)
+                        .errorCode(refusal.error())
+                        .errorMessage(refusal.getMessage()));
+    }
+}

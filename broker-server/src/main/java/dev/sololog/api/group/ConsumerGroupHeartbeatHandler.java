@@ -1,0 +1,30 @@
+package dev.sololog.api.group;
+
+import dev.sololog.api.Replies;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.ConsumerGroupHeartbeatRequest;
+import dev.sololog.protocol.message.ConsumerGroupHeartbeatResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+record ConsumerGroupHeartbeatHandler(GroupCoordinator groups)
+        implements Handler<ConsumerGroupHeartbeatRequest, ConsumerGroupHeartbeatResponse> {
+    @Override
+    public Api<ConsumerGroupHeartbeatRequest, ConsumerGroupHeartbeatResponse> api() {
+        return Apis.CONSUMER_GROUP_HEARTBEAT;
+    }
+
+    @Override
+    public CompletableFuture<ConsumerGroupHeartbeatResponse> handle(ConsumerGroupHeartbeatRequest request, Call call) {
+        return Replies.part(
+                () -> groups.consumerHeartbeat(call.caller(), request),
+                Function.identity(),
+                refusal -> new ConsumerGroupHeartbeatResponse()
+                        .errorCode(refusal.error())
+                        .errorMessage(refusal.getMessage()));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sololog.api.group;
+
+import dev.sololog.api.Replies;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.JoinGroupRequest;
+import dev.sololog.protocol.message.JoinGroupResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+record JoinGroupHandler(GroupCoordinator groups) implements Handler<JoinGroupRequest, JoinGroupResponse> {
+    @Override
+    public Api<JoinGroupRequest, JoinGroupResponse> api() {
+        return Apis.JOIN_GROUP;
+    }
+
+    @Override
+    public CompletableFuture<JoinGroupResponse> handle(JoinGroupRequest request, Call call) {
+        return Replies.part(
+                () -> groups.join(call.caller(), request, call.version()),
+                Function.identity(),
+                refusal -> new JoinGroupResponse()
+                        .errorCode(refusal.error())
+                        .protocolName(null)
+                        .memberId(request.memberId()));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sololog.api.group;
+
+import dev.sololog.api.Replies;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.ListGroupsRequest;
+import dev.sololog.protocol.message.ListGroupsResponse;
+import java.util.concurrent.CompletableFuture;
+
+record ListGroupsHandler(GroupCoordinator groups) implements Handler<ListGroupsRequest, ListGroupsResponse> {
+    @Override
+    public Api<ListGroupsRequest, ListGroupsResponse> api() {
+        return Apis.LIST_GROUPS;
+    }
+
+    @Override
+    public CompletableFuture<ListGroupsResponse> handle(ListGroupsRequest request, Call call) {
+        return Replies.part(
+                () -> groups.listGroups(call.caller(), request.statesFilter(), request.typesFilter()),
+                listed -> new ListGroupsResponse().groups(listed),
+                refusal -> new ListGroupsResponse().errorCode(refusal.error()));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sololog.api.group;
+
+import dev.sololog.api.Replies;
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.SyncGroupRequest;
+import dev.sololog.protocol.message.SyncGroupResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+record SyncGroupHandler(GroupCoordinator groups) implements Handler<SyncGroupRequest, SyncGroupResponse> {
+    @Override
+    public Api<SyncGroupRequest, SyncGroupResponse> api() {
+        return Apis.SYNC_GROUP;
+    }
+
+    @Override
+    public CompletableFuture<SyncGroupResponse> handle(SyncGroupRequest request, Call call) {
+        return Replies.part(
+                () -> groups.sync(call.caller(), request),
+                Function.identity(),
+                refusal -> new SyncGroupResponse().errorCode(refusal.error()));
+    }
+}
