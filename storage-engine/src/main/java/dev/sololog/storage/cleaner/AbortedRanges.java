@@ -1,28 +1,48 @@
 package dev.sololog.storage.cleaner;
 
 import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.LogReader;
 import dev.sololog.storage.segment.AbortedTransaction;
+import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Tells whether a batch belongs to an aborted transaction. */
+/**
+ * Tells whether a batch belongs to an aborted transaction. It holds those of one window of offsets at a time, so memory
+ * does not grow with the log. Owned by one thread.
+ */
 final class AbortedRanges {
-    private final Map<Long, NavigableMap<Long, Long>> markerByFirstOffset = new HashMap<>();
+    private static final long WINDOW_OFFSETS = 20_000;
 
-    AbortedRanges(List<AbortedTransaction> aborted) {
-        for (AbortedTransaction transaction : aborted) {
+    private final LogReader reader;
+    private final Map<Long, NavigableMap<Long, Long>> markerByFirstOffset = new HashMap<>();
+    private long windowStart = -WINDOW_OFFSETS;
+
+    AbortedRanges(LogReader reader) {
+        this.reader = reader;
+    }
+
+    boolean contains(RecordBatch batch) throws IOException {
+        if (!batch.isTransactional()) {
+            return false;
+        }
+        if (batch.baseOffset() < windowStart || batch.baseOffset() >= windowStart + WINDOW_OFFSETS) {
+            moveTo(batch.baseOffset());
+        }
+        NavigableMap<Long, Long> ranges = markerByFirstOffset.get(batch.producerId());
+        Map.Entry<Long, Long> range = ranges == null ? null : ranges.floorEntry(batch.baseOffset());
+        return range != null && batch.baseOffset() < range.getValue();
+    }
+
+    private void moveTo(long offset) throws IOException {
+        markerByFirstOffset.clear();
+        for (AbortedTransaction transaction : reader.aborted(offset, offset + WINDOW_OFFSETS)) {
             markerByFirstOffset
                     .computeIfAbsent(transaction.producerId(), producer -> new TreeMap<>())
                     .put(transaction.firstOffset(), transaction.markerOffset());
         }
-    }
-
-    boolean contains(RecordBatch batch) {
-        NavigableMap<Long, Long> ranges = batch.isTransactional() ? markerByFirstOffset.get(batch.producerId()) : null;
-        Map.Entry<Long, Long> range = ranges == null ? null : ranges.floorEntry(batch.baseOffset());
-        return range != null && batch.baseOffset() < range.getValue();
+        windowStart = offset;
     }
 }

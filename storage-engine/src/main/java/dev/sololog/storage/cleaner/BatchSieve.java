@@ -4,6 +4,7 @@ import dev.sololog.protocol.record.BatchFilter;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
 import dev.sololog.storage.log.LogConfig;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -46,7 +47,7 @@ final class BatchSieve {
 
     /** The batch itself, a copy with less in it, or null. */
     @Nullable
-    RecordBatch sift(RecordBatch batch) {
+    RecordBatch sift(RecordBatch batch) throws IOException {
         keep.clear();
         boolean isLast = batch.nextOffset() >= endOffset;
         boolean awaitsHorizon;

@@ -2,6 +2,7 @@ package dev.sololog.storage.cleaner;
 
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.log.LogSync;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.time.Clock;
 import dev.sololog.storage.time.Loop;
@@ -68,8 +69,11 @@ final class Compaction {
     }
 
     private void compact(CompactionPlan plan) throws IOException {
-        if (plan.endOffset() > plan.log().sync().checkpointedSegment()) {
-            store.checkpoint(); // Or recovery could replay the journal onto a compacted file.
+        // Or recovery could replay the journal onto a compacted file, or bring back values below the start that
+        // would outlive their tombstones.
+        LogSync sync = plan.log().sync();
+        if (plan.endOffset() > sync.checkpointedSegment() || plan.startOffset() > sync.checkpointedStartOffset()) {
+            store.checkpoint();
         }
         KeyOffsets keys =
                 new KeyOffsets(config.dedupeBufferBytes(), plan.endOffset() - plan.firstDirtyOffset(), random);

@@ -38,7 +38,7 @@ final class CompactionPass {
     }
 
     void run() throws IOException {
-        AbortedRanges aborted = new AbortedRanges(log.reader().aborted(plan.startOffset(), plan.endOffset()));
+        AbortedRanges aborted = new AbortedRanges(log.reader());
         log.reader().scan(plan.firstDirtyOffset(), plan.endOffset(), scanner -> {
             throttle.spend(scanner.header().sizeInBytes());
             return scanner.header().isControl() || aborted.contains(scanner.header()) || noteKeys(scanner.batch());

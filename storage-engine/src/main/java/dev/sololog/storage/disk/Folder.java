@@ -125,7 +125,10 @@ public final class Folder {
     }
 
     private <T> T run(Operation<T> operation) throws IOException {
-        lock.readLock().lock();
+        // A try never queues behind a revocation, which may be waiting for a sync: event loops open files.
+        if (!lock.readLock().tryLock()) {
+            throw new RetiredFileException(path);
+        }
         try {
             if (revoked) {
                 throw new RetiredFileException(path);

@@ -116,6 +116,11 @@ public final class Journal implements Closeable {
         position = 0;
     }
 
+    /** Whether the file in use was never written out, so that each sync needs new blocks. */
+    public boolean isShorterThan(long sizeBytes) throws IOException {
+        return fileOf(generation).size() < sizeBytes;
+    }
+
     /** Writes the idle file out to its full size. Not to be called while another thread may switch to it. */
     public void prepareNext(long sizeBytes) throws IOException {
         DiskFile next = fileOf(generation + 1);

@@ -11,7 +11,7 @@ import java.util.UUID;
  */
 public record JournalEntry(UUID topicId, int partition, long segment, int position, int length, long nextOffset) {
     /** The CRC, the generation, and the fields. */
-    static final int HEADER_BYTES = 4 + 8 + 16 + 4 + 8 + 4 + 4 + 8;
+    public static final int HEADER_BYTES = 4 + 8 + 16 + 4 + 8 + 4 + 4 + 8;
 
     public long endPosition() {
         return (long) position + length;

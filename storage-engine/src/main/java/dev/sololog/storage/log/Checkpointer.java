@@ -17,6 +17,8 @@ import java.util.function.Supplier;
  * switch journal files; sync each changed log; record all logs atomically. Guarded by its own monitor.
  */
 final class Checkpointer {
+    private static final long BUSY_JOURNAL_BYTES = 256 * 1024;
+
     private final Folder root;
     private final Journal journal;
     private final LogServices services;
@@ -48,12 +50,23 @@ final class Checkpointer {
     synchronized void checkpointIfDue() throws IOException {
         long newBytes = services.rounds().appendedBytes() - bytesAtLast;
         boolean timeIsUp = services.clock().monotonicMs() - lastMs >= config.checkpointIntervalMs();
-        if (isJournalFull() || newBytes >= config.sizes().checkpointBytes() || (timeIsUp && newBytes > 0)) {
+        if (isJournalFull()
+                || isJournalSlow()
+                || newBytes >= config.sizes().checkpointBytes()
+                || (timeIsUp && newBytes > 0)) {
             if (journal.generation() == recordedGeneration && hasRoomForJournal()) {
                 journal.prepareNext(config.sizes().journalBytes());
             }
             checkpoint(false);
         }
+    }
+
+    /** A new folder's journal files are empty, which is worth mending once it sees real traffic. */
+    private boolean isJournalSlow() throws IOException {
+        long sizeBytes = config.sizes().journalBytes();
+        return journal.position() > Math.min(sizeBytes / 2, BUSY_JOURNAL_BYTES)
+                && journal.isShorterThan(sizeBytes)
+                && hasRoomForJournal();
     }
 
     private boolean hasRoomForJournal() throws IOException {

@@ -1,7 +1,5 @@
 package dev.sololog.storage.log;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sololog.storage.segment.SegmentFile;
 import dev.sololog.storage.segment.SegmentFolder;
 import dev.sololog.storage.segment.SegmentSwap;
@@ -9,7 +7,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** Finishes the cleaning that a crash interrupted in a log's folder. Files that are not ours stay as they are. */
 final class FolderSweep {
@@ -34,9 +31,14 @@ final class FolderSweep {
         bases.add(checkpoint.active().baseOffset());
         Long firstKept = bases.floor(
                 Math.min(checkpoint.startOffset(), checkpoint.active().baseOffset()));
-        while (firstKept != null && bases.first() < firstKept) {
-            home.delete(requireNonNull(bases.pollFirst()));
+        long keptFrom = firstKept == null ? 0 : firstKept;
+        for (String name : names) {
+            long baseOffset = baseOffsetOfAny(name);
+            if (baseOffset >= 0 && baseOffset < keptFrom) {
+                home.folder().delete(name);
+            }
         }
+        bases.headSet(keptFrom).clear();
         return bases;
     }
 
@@ -53,7 +55,14 @@ final class FolderSweep {
         if (!name.endsWith(suffix)) {
             return false;
         }
-        String original = name.substring(0, name.length() - suffix.length());
-        return Stream.of(SegmentFile.values()).anyMatch(kind -> kind.baseOffsetOf(original) >= 0);
+        return baseOffsetOfAny(name.substring(0, name.length() - suffix.length())) >= 0;
+    }
+
+    private static long baseOffsetOfAny(String name) {
+        long baseOffset = -1;
+        for (SegmentFile kind : SegmentFile.values()) {
+            baseOffset = Math.max(baseOffset, kind.baseOffsetOf(name));
+        }
+        return baseOffset;
     }
 }

@@ -76,7 +76,11 @@ public final class Log {
     }
 
     public void reconfigure(LogConfig config) {
+        boolean flushChanges = config.flushMs() != this.config.flushMs();
         this.config = config;
+        if (flushChanges) {
+            sync.cancelFlush();
+        }
     }
 
     public Offsets offsets() {
@@ -214,7 +218,7 @@ public final class Log {
 
     /** Closes the segment if it is still the active one and holds anything. */
     public synchronized void roll(Segment segment) throws IOException {
-        if (segments.active().equals(segment)) {
+        if (segments.active().equals(segment) && !isDeleted()) {
             services.reserve().drawOnFor(this::rollActive);
         }
     }
@@ -319,6 +323,7 @@ public final class Log {
         synchronized (this) {
             refusal = new LogException(Reason.DELETED, name + " has been deleted or the broker is stopping.");
             producers.clear();
+            sync.cancelFlush();
         }
         home.folder().revoke();
         segments.all().forEach(Segment::retire);

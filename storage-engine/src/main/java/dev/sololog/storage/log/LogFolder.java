@@ -45,7 +45,7 @@ final class LogFolder {
         UUID stored = exists ? storedId() : null;
         if (stored == null) {
             try (DiskFile file = folder.open(ID_FILE)) {
-                byte[] content = Checksummed.encode(out -> out.writeUTF(topicId.toString()));
+                byte[] content = idFileContent();
                 file.write(ByteBuffer.wrap(content), 0);
                 file.truncate(content.length);
             }
@@ -56,6 +56,10 @@ final class LogFolder {
         rootChange = root.changed();
     }
 
+    private byte[] idFileContent() throws IOException {
+        return Checksummed.encode(out -> out.writeUTF(topicId.toString()));
+    }
+
     private @Nullable UUID storedId() throws IOException {
         return Checksummed.decode(folder.read(ID_FILE, 1024), in -> UUID.fromString(in.readUTF()));
     }
@@ -63,6 +67,10 @@ final class LogFolder {
     /** Makes the names that lead to a segment, and to all before it, durable. */
     void syncNamesThrough(long segment) throws IOException {
         if (segment > namedThroughSegment) {
+            if (namedThroughSegment < 0) {
+                // Without its id the folder could be taken for what is left of a deleted topic.
+                folder.write(ID_FILE, idFileContent());
+            }
             folder.sync();
             root.syncThrough(rootChange);
             namedThroughSegment = segment;

@@ -5,6 +5,8 @@ import dev.sololog.storage.segment.SegmentFile;
 import dev.sololog.storage.segment.SegmentSwap;
 import java.io.IOException;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /**
@@ -14,6 +16,9 @@ import java.util.function.Consumer;
 public final class LogPruner {
     private final Log log;
 
+    /** Segments that have left the log, but whose files have yet to. */
+    private final Queue<Long> unrenamed = new ConcurrentLinkedQueue<>();
+
     LogPruner(Log log) {
         this.log = log;
     }
@@ -21,7 +26,8 @@ public final class LogPruner {
     /** Whether the start has moved past a segment, which a checkpoint and {@link #dropBelowStart} would then remove. */
     public boolean hasSegmentsBelowStart() {
         List<Segment> all = log.segments().all();
-        return all.size() > 1 && all.get(1).baseOffset() <= log.offsets().start();
+        return !unrenamed.isEmpty()
+                || (all.size() > 1 && all.get(1).baseOffset() <= log.offsets().start());
     }
 
     /** Renames the segments that are durably below the start to {@code .deleted}, and reports each new name. */
@@ -32,17 +38,19 @@ public final class LogPruner {
         while (kept + 1 < all.size() && all.get(kept + 1).baseOffset() <= limit) {
             kept++;
         }
-        if (kept == 0) {
-            return;
+        if (kept > 0) {
+            takeOut(all.subList(0, kept), List.of());
+            log.forgetEpochsBefore(all.get(kept).baseOffset());
+            all.subList(0, kept).forEach(segment -> unrenamed.add(segment.baseOffset()));
         }
-        List<Segment> dropped = all.subList(0, kept);
-        takeOut(dropped, List.of());
-        log.forgetEpochsBefore(all.get(kept).baseOffset());
-        for (Segment segment : dropped) {
-            String name = SegmentFile.LOG.nameFor(segment.baseOffset());
-            log.home().deleteDerived(segment.baseOffset());
-            log.home().folder().rename(name, name + SegmentFile.DELETED);
-            onRenamed.accept(name + SegmentFile.DELETED);
+        while (!unrenamed.isEmpty()) {
+            String name = SegmentFile.LOG.nameFor(unrenamed.element());
+            log.home().deleteDerived(unrenamed.element());
+            if (log.home().folder().has(name)) {
+                log.home().folder().rename(name, name + SegmentFile.DELETED);
+                onRenamed.accept(name + SegmentFile.DELETED);
+            }
+            unrenamed.remove();
         }
     }
 

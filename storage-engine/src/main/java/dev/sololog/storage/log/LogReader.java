@@ -164,7 +164,9 @@ public final class LogReader {
         AtomicLong next = new AtomicLong(fromOffset);
         retrying(() -> {
             List<Segment> segments = log.segments().from(next.get());
-            for (int i = 0; i < segments.size() && next.get() < toOffset; i++) {
+            for (int i = 0;
+                    i < segments.size() && Math.max(next.get(), segments.get(i).baseOffset()) < toOffset;
+                    i++) {
                 if (!scanSegment(segments.get(i), next, toOffset, visitor)) {
                     break;
                 }

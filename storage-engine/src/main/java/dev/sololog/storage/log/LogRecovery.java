@@ -142,19 +142,37 @@ final class LogRecovery {
                     active().file().path(),
                     checkpoint.active().sizeBytes());
         }
+        dropEmpty(later);
         while (active().baseOffset() < durable.segment()) {
             long next = requireNonNull(later.pollFirst());
-            scanDurable(Math.max(active().fileSize(), active().index().sizeBytes()), next);
+            scanDurable(active().fileSize(), next);
+            if (active().index().nextOffset() == next) {
+                cutAfterLastBatch();
+            }
             open(next);
         }
         scanDurable(durable.position(), durable.offset());
-        while (scanUnsynced()
-                && !later.isEmpty()
-                && later.first() == active().index().nextOffset()) {
+        while (scanUnsynced(later)) {
             open(requireNonNull(later.pollFirst()));
         }
         for (long unreachable : later) {
             dropSegment(unreachable);
+        }
+    }
+
+    /** An empty file holds no promise, and may be a dropped one whose removal was never synced. */
+    private void dropEmpty(NavigableSet<Long> later) throws IOException {
+        for (long baseOffset : List.copyOf(later)) {
+            if (baseOffset != durable.segment() && sizeOf(baseOffset) == 0) {
+                erase(baseOffset);
+                later.remove(baseOffset);
+            }
+        }
+    }
+
+    private long sizeOf(long baseOffset) throws IOException {
+        try (DiskFile file = home.folder().open(SegmentFile.LOG.nameFor(baseOffset))) {
+            return file.size();
         }
     }
 
@@ -169,7 +187,7 @@ final class LogRecovery {
             return;
         }
         try (BatchScanner scanner = scanner(toPosition, toOffset)) {
-            while (!takeValid(scanner)) {
+            while (!takeValid(scanner) && index.nextOffset() < toOffset) {
                 Damage found = scanner.skipDamage();
                 damage.add(found);
                 index.skipTo(found.toPosition(), found.toOffset());
@@ -177,27 +195,34 @@ final class LogRecovery {
         }
     }
 
-    /** Keeps the valid batches past the durable point. Returns whether nothing had to be cut. */
-    private boolean scanUnsynced() throws IOException {
+    /** Keeps the valid batches past the durable point. Returns whether they lead up to the next segment. */
+    private boolean scanUnsynced(NavigableSet<Long> later) throws IOException {
         SegmentIndex index = active().index();
         long fileSize = active().fileSize();
         long from = index.sizeBytes();
-        if (fileSize <= from) {
-            return true;
-        }
-        try (BatchScanner scanner = scanner(fileSize, active().baseOffset() + Integer.MAX_VALUE + 1L)) {
-            takeValid(scanner);
-        }
-        try (CachedFile.Pin pin = active().file().pin()) {
-            // After a failed sync the page cache shows these bytes as clean although the disk lacks them.
-            pin.file().copyTo(from, index.sizeBytes(), pin.file(), from);
-            if (index.sizeBytes() < fileSize) {
-                reportCut(active().baseOffset(), index.sizeBytes(), fileSize);
-                pin.file().truncate(index.sizeBytes());
-                pin.file().sync();
+        // A write that a full disk rolled back may have come back, with offsets that the next segment went on to use.
+        long toOffset = later.isEmpty() ? active().baseOffset() + Integer.MAX_VALUE + 1L : later.first();
+        if (fileSize > from) {
+            try (BatchScanner scanner = scanner(fileSize, toOffset)) {
+                takeValid(scanner);
             }
+            try (CachedFile.Pin pin = active().file().pin()) {
+                // After a failed sync the page cache shows these bytes as clean although the disk lacks them.
+                pin.file().copyTo(from, index.sizeBytes(), pin.file(), from);
+            }
+            cutAfterLastBatch();
         }
-        return index.sizeBytes() == fileSize;
+        return !later.isEmpty() && index.nextOffset() == toOffset;
+    }
+
+    private void cutAfterLastBatch() throws IOException {
+        long end = active().index().sizeBytes();
+        long fileSize = active().fileSize();
+        if (end < fileSize) {
+            reportCut(active().baseOffset(), end, fileSize);
+            active().truncate(end);
+            active().file().sync();
+        }
     }
 
     private BatchScanner scanner(long toPosition, long toOffset) throws IOException {
@@ -217,15 +242,14 @@ final class LogRecovery {
 
     /** Removes a segment that lies beyond a hole in the unsynced tail. */
     private void dropSegment(long baseOffset) throws IOException {
-        long size;
-        try (DiskFile file = home.folder().open(SegmentFile.LOG.nameFor(baseOffset))) {
-            size = file.size();
-        }
-        if (size > 0) {
-            reportCut(baseOffset, 0, size);
-        }
+        reportCut(baseOffset, 0, sizeOf(baseOffset));
+        erase(baseOffset);
+    }
+
+    /** Empties the file first, so that it is harmless if a power cut brings its name back. */
+    private void erase(long baseOffset) throws IOException {
+        home.folder().write(SegmentFile.LOG.nameFor(baseOffset), new byte[0]);
         home.delete(baseOffset);
-        home.folder().sync();
     }
 
     private void reportCut(long baseOffset, long from, long to) throws IOException {

@@ -1,13 +1,17 @@
 package dev.sololog.storage.log;
 
+import dev.sololog.storage.disk.RetiredFileException;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.time.Clock;
 import java.io.IOException;
 import java.io.SyncFailedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * How much of one log is durable, and who waits for more.
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * reports a lost write to only one of two threads. Rounds may overlap: each covers all since the last finished one.
  */
 public final class LogSync {
+    private static final Logger LOG = LoggerFactory.getLogger(LogSync.class);
     private static final CompletableFuture<@Nullable Void> DONE = CompletableFuture.completedFuture(null);
 
     /** Unsynced bytes of one segment. */
@@ -44,6 +49,7 @@ public final class LogSync {
     private long runningRoundOffset = -1;
     private boolean queued;
     private boolean queuedInBackground;
+    private Clock.@Nullable Timer flushTimer;
 
     LogSync(Log log, LogFolder folder, LogServices services, LogState checkpoint, Point end) {
         this.log = log;
@@ -63,7 +69,8 @@ public final class LogSync {
         return checkpointed.segment();
     }
 
-    long checkpointedStartOffset() {
+    /** The start that a crash now would bring back. */
+    public long checkpointedStartOffset() {
         return checkpointedStartOffset;
     }
 
@@ -102,18 +109,30 @@ public final class LogSync {
         LogConfig config = log.config();
         if (config.durable()) {
             enqueue();
-        } else if (!queuedInBackground) {
+            return;
+        }
+        if (!queuedInBackground) {
             queuedInBackground = true;
             services.rounds().enqueueInBackground(log);
-            if (config.flushMs() != Long.MAX_VALUE) {
-                services.clock().schedule(config.flushMs(), this::flush);
+        }
+        if (config.flushMs() != Long.MAX_VALUE && flushTimer == null) {
+            flushTimer = services.clock().schedule(config.flushMs(), this::flush);
+        }
+    }
+
+    /** Drops a timer that was set under other settings, or that would hold on to a deleted log. */
+    void cancelFlush() {
+        synchronized (log) {
+            if (flushTimer != null) {
+                flushTimer.cancel();
+                flushTimer = null;
             }
         }
     }
 
     private void flush() {
         synchronized (log) {
-            queuedInBackground = false;
+            flushTimer = null;
             enqueue();
         }
     }
@@ -140,8 +159,14 @@ public final class LogSync {
     /** Starts a round that no reply waits for, so that a slow one delays none. */
     Tail takeTailAside() {
         synchronized (log) {
-            queuedInBackground = false;
             return tail(new CompletableFuture<>());
+        }
+    }
+
+    Tail takeTailInBackground() {
+        synchronized (log) {
+            queuedInBackground = false;
+            return takeTailAside();
         }
     }
 
@@ -204,9 +229,17 @@ public final class LogSync {
             if (changed.size() > 1) {
                 folder.folder().sync();
             }
-            changed.get(changed.size() - 1).index().flush();
+            flushIndex(changed.get(changed.size() - 1));
         }
         return state;
+    }
+
+    private static void flushIndex(Segment active) throws IOException {
+        try {
+            active.index().flush();
+        } catch (RetiredFileException rebuilt) {
+            LOG.debug("The index was replaced during a checkpoint", rebuilt);
+        }
     }
 
     void markCheckpointed(LogState state) {

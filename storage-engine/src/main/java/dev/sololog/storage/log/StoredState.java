@@ -26,6 +26,7 @@ final class StoredState {
         if (checkpoint == null) {
             return new StoredState(new Checkpoint(random.nextLong(1, 1L << 62), true, Map.of()), true);
         }
+        root.sync(); // A killed broker may have left the checkpoint's name unsynced, and recovery acts on it.
         StoredState stored = new StoredState(checkpoint, false);
         // The second generation exists if the crash came during a checkpoint.
         Journal.replay(root, checkpoint.generation(), stored::add);

@@ -80,7 +80,7 @@ final class SyncRounds {
     void stepInBackground() {
         List<Tail> tails = new ArrayList<>();
         for (Log log : drain(background)) {
-            tails.add(log.sync().takeTailAside());
+            tails.add(log.sync().takeTailInBackground());
         }
         run(tails);
     }
@@ -105,25 +105,42 @@ final class SyncRounds {
     }
 
     private boolean run(List<Tail> tails) {
+        try {
+            return makeDurable(tails);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // Nobody else knows of these tails, so their waiters would wait for ever.
+            tails.forEach(tail -> fail(tail, new IOException(e)));
+            throw e;
+        }
+    }
+
+    private boolean makeDurable(List<Tail> tails) {
         List<Journal.Write> writes = new ArrayList<>(tails.size());
         List<Tail> journaled = new ArrayList<>(tails.size());
-        // If checkpoints lag, the journal must not grow without end.
-        boolean journalHasRoom = journal.position() < 2 * sizes.journalBytes();
+        // If checkpoints lag or fail, the journal must not grow without end: recovery holds it in memory.
+        long roomBytes = 2 * sizes.journalBytes() - journal.position();
         boolean complete = true;
         for (Tail tail : tails) {
+            long entriesBytes = tail.sizeBytes() + (long) tail.pieces().size() * JournalEntry.HEADER_BYTES;
             if (tail.pieces().isEmpty()) {
                 succeed(tail);
-            } else if (tail.log().refusal() == null && journalHasRoom && tail.sizeBytes() <= sizes.largeAppendBytes()) {
+            } else if (tail.log().refusal() == null
+                    && entriesBytes <= roomBytes
+                    && tail.sizeBytes() <= sizes.largeAppendBytes()) {
                 for (Piece piece : tail.pieces()) {
                     writes.add(write(tail.log(), piece, piece.fromPosition()));
                 }
                 journaled.add(tail);
-            } else if (syncFiles(tail)) {
+                roomBytes -= entriesBytes;
+            } else if (!syncFiles(tail)) {
+                complete = false;
+            } else if (roomBytes >= JournalEntry.HEADER_BYTES) {
                 Piece last = tail.pieces().get(tail.pieces().size() - 1);
                 writes.add(write(tail.log(), last, last.end().position()));
                 journaled.add(tail);
+                roomBytes -= JournalEntry.HEADER_BYTES;
             } else {
-                complete = false;
+                succeed(tail);
             }
         }
         return (journaled.isEmpty() || commit(writes, journaled)) && complete;
@@ -179,6 +196,10 @@ final class SyncRounds {
     }
 
     private static void fail(Tail tail, IOException cause) {
+        if (tail.log().sync().syncedOffset() >= tail.end().offset()) {
+            tail.done().complete(null); // A checkpoint overtook the round, and the cleaner may have taken its files.
+            return;
+        }
         LogException refusal = tail.log().refusal();
         if (refusal == null) {
             LOG.warn("Could not sync {} yet: {}", tail.log().name(), cause.toString());

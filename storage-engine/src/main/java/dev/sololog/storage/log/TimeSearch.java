@@ -37,12 +37,15 @@ public final class TimeSearch {
     private Optional<Found> firstAtOrAfter(long timestamp) throws IOException {
         for (Segment segment : log.segments().from(start)) {
             SegmentSummary summary = log.reader().summary(segment);
-            if (best == null && summary.maxTimestamp() >= timestamp) {
+            if (summary.maxTimestamp() >= timestamp) {
                 long from = Math.max(start, log.reader().verified(segment).offsetBefore(timestamp));
                 log.reader().scan(from, Math.min(bound, summary.nextOffset()), scanner -> {
                     examine(scanner, timestamp, true);
                     return best == null;
                 });
+            }
+            if (best != null) {
+                break;
             }
         }
         return Optional.ofNullable(best);

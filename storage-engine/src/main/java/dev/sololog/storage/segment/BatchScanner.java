@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks a segment's file and believes nothing: each batch is checked for its CRC and for what the CRC leaves out,
@@ -36,6 +37,8 @@ public final class BatchScanner implements AutoCloseable {
     /** The last offset of the next batch, where an index entry tells that instead of its first. */
     private long expectedLastOffset = -1;
 
+    private @Nullable SegmentIndex index;
+
     /** Scans a range that should hold exactly those offsets or, with gaps, some of them. */
     public BatchScanner(Segment segment, Extent range, boolean hasGaps, Epochs epochs) throws IOException {
         this.path = segment.file().path();
@@ -53,12 +56,17 @@ public final class BatchScanner implements AutoCloseable {
             throws IOException {
         SegmentSummary summary = index.summary();
         SegmentIndex.Place place = index.floor(Math.min(offset, summary.nextOffset() - 1), Long.MAX_VALUE);
-        Extent range = new Extent(
-                place == null ? 0 : place.position(), summary.sizeBytes(), segment.baseOffset(), summary.nextOffset());
+        Extent range = new Extent(0, summary.sizeBytes(), segment.baseOffset(), summary.nextOffset());
         BatchScanner scanner =
                 new BatchScanner(segment, range, summary.compaction().hasGaps(), epochs);
-        scanner.expectedLastOffset = place == null ? -1 : place.lastOffset();
+        scanner.index = index;
+        scanner.moveTo(place);
         return scanner;
+    }
+
+    private void moveTo(SegmentIndex.@Nullable Place place) {
+        position = place == null ? 0 : place.position();
+        expectedLastOffset = place == null ? -1 : place.lastOffset();
     }
 
     /** Moves to the next batch. Returns false at the end, and at bytes that are no valid batch. */
@@ -82,6 +90,9 @@ public final class BatchScanner implements AutoCloseable {
                 }
             } else if (isAtEnd()) {
                 return false;
+            } else if (index != null && expectedLastOffset >= 0) {
+                // Only the batch before can tell at which offset the damage begins.
+                moveTo(index.floor(expectedLastOffset, position - 1));
             } else {
                 Damage damage = skipDamage();
                 if (damage.toOffset() > offset) {
@@ -103,7 +114,7 @@ public final class BatchScanner implements AutoCloseable {
         // Trying the stated length first avoids mistaking a batch inside a record for one of the log's.
         RecordBatch stated = window.header(from);
         long statedEnd = stated == null ? from + 1 : from + stated.sizeInBytes();
-        long resume = isValidAt(statedEnd, false) ? statedEnd : from + 1;
+        long resume = statedEnd == range.toPosition() || isValidAt(statedEnd, false) ? statedEnd : from + 1;
         while (resume < range.toPosition() && !isValidAt(resume, false)) {
             resume = window.bytes(resume, RecordBatch.HEADER_BYTES) == null ? range.toPosition() : resume + 1;
         }
@@ -134,6 +145,9 @@ public final class BatchScanner implements AutoCloseable {
 
     /** Where gaps are allowed, only its successor can show that a batch's offset is too high. */
     private boolean overlapsSuccessor(long at) throws IOException {
+        if (header.baseOffset() == nextOffset) {
+            return false; // It could be no lower, so any overlap is the successor's fault.
+        }
         RecordBatch successor = window.header(at + header.sizeInBytes());
         return successor != null
                 && successor.baseOffset() >= nextOffset

@@ -47,6 +47,7 @@ public final class Segment {
 
     /** An empty segment under a temporary name, to be filled and then swapped in. */
     public static Segment copy(SegmentFolder home, long baseOffset) throws IOException {
+        home.folder().sync(); // Or an earlier run's last swap could come back, and claim this copy's indexes.
         Segment segment = new Segment(home, baseOffset, SegmentFile.CLEANED);
         segment.index = segment.newIndex(SegmentSummary.empty(baseOffset));
         segment.truncate(0);

@@ -95,7 +95,8 @@ public final class SegmentIndex {
             firstArrivalMs = arrivalMs;
         }
         lastArrivalMs = arrivalMs;
-        if (batch.maxTimestamp() > maxTimestamp) {
+        // A batch that compaction emptied keeps the time of a record that is gone.
+        if (batch.maxTimestamp() > maxTimestamp && batch.recordCount() > 0) {
             maxTimestamp = batch.maxTimestamp();
             maxTimestampOffset = batch.lastOffset();
         }

@@ -47,6 +47,7 @@ public record SegmentSwap(long baseOffset, long endOffset) {
 
     /** Finishes at start-up. Each step may be repeated. */
     public void finish(SegmentFolder home, List<Long> storedBaseOffsets) throws IOException {
+        home.folder().sync(); // A killed broker may have left the swap's name unsynced.
         finish(home, storedBaseOffsets, home.folder()::rename);
     }
 
@@ -56,6 +57,8 @@ public record SegmentSwap(long baseOffset, long endOffset) {
                 home.delete(replaced);
             }
         }
+        // Freeing a large file takes long, and a rename over it would do that under the lock that readers take.
+        home.folder().delete(SegmentFile.LOG.nameFor(baseOffset));
         // A copy holds no aborted data.
         home.folder().delete(SegmentFile.ABORT_INDEX.nameFor(baseOffset));
         for (SegmentFile kind : List.of(SegmentFile.OFFSET_INDEX, SegmentFile.TIME_INDEX, SegmentFile.SUMMARY)) {
