@@ -10,8 +10,10 @@ import dev.sololog.protocol.record.Marker;
 import dev.sololog.protocol.record.RecordBatch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -78,6 +80,13 @@ class DumpLogTest {
                         .out())
                 .contains("isvalid: false", "COMMIT");
         dump(".log", Arrays.copyOf(log(), data.sizeInBytes() + 70)).fails("the last 70 bytes");
+        ByteBuffer foreign =
+                new BatchBuilder().add(0, new byte[] {0, 1, 9, 9}, null).build().bytes();
+        Path other = Files.write(folder.resolve("00.log"), new byte[0]);
+        try (FileChannel file = FileChannel.open(other, StandardOpenOption.WRITE)) {
+            file.write(foreign);
+        }
+        Run.of("dump-log", "--offsets-decoder", "--files", other.toString()).fails("for __consumer_offsets only");
         dump(".txt", log()).fails("not a segment file");
         Run.of("dump-log", "--files", folder + "/0.log").fails("no such file");
     }

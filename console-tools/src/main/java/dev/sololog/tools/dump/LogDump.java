@@ -9,6 +9,7 @@ import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
 import dev.sololog.tools.cli.Json;
 import dev.sololog.tools.client.OffsetCommits;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Map;
@@ -51,6 +52,9 @@ final class LogDump {
                 print(dump, batch, position);
             } catch (InvalidBatchException e) {
                 dump.problem(place + e.getMessage());
+            } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
+                dump.problem(place + "a record cannot be decoded. --offsets-decoder is for __consumer_offsets only.");
+                return;
             }
             nextOffset = batch.nextOffset();
             position += batch.sizeInBytes();
