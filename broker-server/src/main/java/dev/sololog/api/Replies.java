@@ -3,6 +3,7 @@ package dev.sololog.api;
 import dev.sololog.partition.Errors;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
+import java.util.AbstractList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,21 @@ public final class Replies {
         } catch (RuntimeException e) {
             return ifFailed.apply(Errors.of(e));
         }
+    }
+
+    /** A list whose items are made one by one as the reply is encoded, for those too large to be on the heap at once. */
+    public static <T, R> List<R> lazily(List<T> items, Function<T, R> part) {
+        return new AbstractList<>() {
+            @Override
+            public R get(int index) {
+                return part.apply(items.get(index));
+            }
+
+            @Override
+            public int size() {
+                return items.size();
+            }
+        };
     }
 
     /** A check that refuses each item whose key the request holds more than once. */

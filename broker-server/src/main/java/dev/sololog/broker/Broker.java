@@ -83,13 +83,15 @@ public final class Broker implements AutoCloseable {
             services = Services.recover(folder, config, machine, adminThread, workers);
             started.push(services);
         } finally {
-            started.push(adminThread);
-            started.push(workers);
+            // The event loops outlast the workers, which hand their buffers and pinned files back to them.
             started.push(() -> binding.thenAccept(NetworkServer::close)
                     .exceptionally(unbound -> null)
                     .join());
+            started.push(adminThread);
+            started.push(workers);
         }
         network = binding.join();
+        started.push(network::drain);
         services.topics().config().warnings().stream()
                 .filter(warning -> !config.warnings().contains(warning))
                 .forEach(warning -> LOG.warn("{}", warning));

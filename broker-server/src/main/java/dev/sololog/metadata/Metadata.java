@@ -39,7 +39,7 @@ public final class Metadata {
     /** No partition's folder can have this name, since it does not end in a number. */
     private static final String FOLDER = "__metadata";
 
-    private static final long REMOVAL_RETRY_MS = 10_000;
+    private static final long RETRY_MS = 10_000;
 
     private interface LogOpener {
         Log open(LogId id, String folder, LogConfig config) throws IOException;
@@ -54,7 +54,7 @@ public final class Metadata {
     private final MetadataState state = new MetadataState();
     private final Topics topics;
     private final List<Runnable> topicListeners = new CopyOnWriteArrayList<>();
-    private boolean removalRetryIsSet;
+    private boolean retryIsSet;
 
     /** Recovers the whole store, and makes the internal topics that it lacks. */
     public Metadata(
@@ -123,11 +123,21 @@ public final class Metadata {
         try {
             log.sync().syncNow();
             if (publish(store::create)) {
-                topicListeners.forEach(Runnable::run);
+                topicListeners.forEach(Metadata::tell);
             }
         } catch (IOException e) {
+            retryLater();
             throw new ApiException(
                     ErrorCode.KAFKA_STORAGE_ERROR, "The metadata log cannot be synced: " + e.getMessage());
+        }
+    }
+
+    /** The change is durable by now, so a listener that fails must not keep it from being finished and answered. */
+    private static void tell(Runnable listener) {
+        try {
+            listener.run();
+        } catch (RuntimeException e) {
+            LOG.error("Could not follow a change of the topics", e);
         }
     }
 
@@ -179,21 +189,26 @@ public final class Metadata {
                 stateLog.append(List.of(MetadataState.topicTombstone(topic.id())));
             } catch (IOException | ApiException e) {
                 LOG.warn("Could not remove the files of the deleted topic {} yet: {}", topic.name(), e.toString());
-                retryRemovalLater();
+                retryLater();
             }
         }
     }
 
-    private void retryRemovalLater() {
-        if (!removalRetryIsSet) {
-            removalRetryIsSet = true;
-            clock.schedule(
-                    REMOVAL_RETRY_MS,
-                    () -> adminThread.execute(() -> {
-                        removalRetryIsSet = false;
-                        settle();
-                        removeDeletedTopics();
-                    }));
+    private void retryLater() {
+        if (!retryIsSet && log.refusal() == null) {
+            retryIsSet = true;
+            clock.schedule(RETRY_MS, () -> adminThread.execute(this::retry));
+        }
+    }
+
+    /** Finishes the changes that a refused sync or removal left half done. */
+    private void retry() {
+        retryIsSet = false;
+        try {
+            settle();
+            removeDeletedTopics();
+        } catch (ApiException e) {
+            LOG.warn("{}", e.getMessage());
         }
     }
 

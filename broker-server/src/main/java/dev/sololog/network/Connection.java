@@ -42,6 +42,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private final ChannelHandlerContext context;
     private final Router router;
+    private final int maxRequestElements;
     private final Call.Link link;
     private final InetSocketAddress remote;
     private final FrameReader frames;
@@ -55,6 +56,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final AtomicBoolean wakeIsQueued = new AtomicBoolean();
     private CompletableFuture<?> gate = CompletableFuture.completedFuture(null);
     private long bytesInUse;
+    private long decodedBytes;
     private boolean advancing;
     private boolean inputEnded;
     private boolean draining;
@@ -69,6 +71,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         Channel channel = context.channel();
         this.context = context;
         this.router = router;
+        this.maxRequestElements = limits.maxRequestElements();
         this.link =
                 new Call.Link(listener, (InetSocketAddress) channel.localAddress(), this::execute, new AppendQueue());
         this.remote = (InetSocketAddress) channel.remoteAddress();
@@ -154,15 +157,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
             }
         } finally {
             link.appends().flush();
-            if (gate.isDone()) {
+            if (gate.isDone() && (closed || !framesInUse.isEmpty())) {
                 framesInUse.forEach(ByteBuf::release);
                 framesInUse.clear();
                 bytesInUse = 0;
+                decodedBytes = closed ? 0 : decodedBytes;
+                memory.frameEnded();
             }
         }
         if (unanswered.size() > begunBefore) {
             deadlines.restartFrame();
-            memory.frameEnded();
             wakeWhenDone(gate);
         }
     }
@@ -170,7 +174,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void begin(ByteBuf frame) {
         framesInUse.add(frame);
         bytesInUse += frame.readableBytes();
-        WireReader in = new WireReader(frame.nioBuffer());
+        WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
         RequestHeader header = RequestHeader.read(in);
         Caller caller = new Caller(
                 Caller.ANONYMOUS,
@@ -179,6 +183,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 Objects.requireNonNullElse(header.clientId(), ""));
         Exchange exchange = router.dispatch(header, in, new Call(header, caller, link));
         unanswered.add(exchange);
+        decodedBytes += exchange.heapBytes();
         gate = exchange.gate();
     }
 
@@ -189,7 +194,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (!exchange.call().isSilent()) {
                 replies.write(exchange, reply);
             }
-            unanswered.remove();
+            decodedBytes -= unanswered.remove().heapBytes();
         }
         replies.flush();
         if (!closed && !unanswered.isEmpty() && unanswered.element().call().startAwaiting()) {
@@ -204,7 +209,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void regulateReading() {
-        memory.hold(frames.heldBytes() + bytesInUse + replies.heldBytes());
+        memory.hold(frames.heldBytes() + bytesInUse + decodedBytes + replies.heldBytes());
         if (inputEnded) {
             unanswered.forEach(exchange -> exchange.call().abandon());
         }
@@ -212,7 +217,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
             close();
         } else if (!closed && !inputEnded) {
             // Reading on while a request waits is how a client's departure is noticed.
-            boolean read = !draining && !frames.hasFrame() && (frames.partialBytes() == 0 || memory.mayRead());
+            boolean read = !draining
+                    && !frames.hasFrame()
+                    && (frames.partialBytes() == 0 || memory.mayRead(!unanswered.isEmpty()));
             if (read != context.channel().config().isAutoRead()) {
                 context.channel().config().setAutoRead(read);
             }
@@ -279,7 +286,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
         closed = true;
         frames.release();
         replies.release();
-        memory.frameEnded();
         for (Exchange exchange : unanswered) {
             exchange.call().abandon();
             Futures.onDone(exchange.reply(), failure -> exchange.call().finish());

@@ -72,8 +72,11 @@ final class Connections {
         notifyAll();
     }
 
-    /** Checks all deadlines, now and from now on. */
-    void sweep() {
+    /** Checks all deadlines, now and until the drain. */
+    synchronized void sweep() {
+        if (draining) {
+            return;
+        }
         long nowMs = clock.monotonicMs();
         forEach(connection -> connection.checkDeadlines(nowMs));
         clock.schedule(SWEEP_MS, this::sweep);

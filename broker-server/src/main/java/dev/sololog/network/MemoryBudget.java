@@ -68,16 +68,19 @@ final class MemoryBudget {
             }
         }
 
-        /** If not, the account's callback runs when it is worth asking again. */
-        boolean mayRead() {
-            return heldBytes < ALWAYS_ALLOWED_BYTES || !isExhausted() || overdraw(this);
+        /**
+         * If not, the account's callback runs when it is worth asking again. A busy connection may not overdraw, and
+         * asks again when its requests are answered.
+         */
+        boolean mayRead(boolean busy) {
+            return heldBytes < ALWAYS_ALLOWED_BYTES || !isExhausted() || (!busy && overdraw(this));
         }
 
         boolean mayReadMuch() {
             return !isExhausted() || equals(overdrawn);
         }
 
-        /** Lets another connection overdraw. */
+        /** Lets another connection overdraw, now that the frame's bytes are free. */
         void frameEnded() {
             if (equals(overdrawn)) {
                 overdrawn = null;

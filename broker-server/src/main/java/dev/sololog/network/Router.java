@@ -38,10 +38,10 @@ public final class Router {
         }
         Api<?, ?> api = handler.api();
         if (header.apiVersion() >= api.minVersion() && header.apiVersion() <= api.maxVersion()) {
-            return new Exchange(api, call, handle(handler, body, call));
+            return new Exchange(api, call, handle(handler, body, call), body.elements());
         }
         if (handler instanceof Negotiator negotiator) {
-            return new Exchange(api, call, CompletableFuture.completedFuture(negotiator.unsupportedVersion(call)));
+            return new Exchange(api, call, CompletableFuture.completedFuture(negotiator.unsupportedVersion(call)), 0);
         }
         throw new BadFrameException("it sent " + api.name() + " version " + header.apiVersion() + ", and versions "
                 + api.minVersion() + " to " + api.maxVersion() + " are served");

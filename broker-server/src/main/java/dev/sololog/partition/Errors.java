@@ -8,6 +8,7 @@ import dev.sololog.storage.segment.DamagedLogException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +51,9 @@ public final class Errors {
         }
         if (cause instanceof DamagedLogException) {
             return ErrorCode.CORRUPT_MESSAGE;
+        }
+        if (cause instanceof RejectedExecutionException) {
+            return ErrorCode.REQUEST_TIMED_OUT; // The broker is stopping, and clients retry this.
         }
         if (cause instanceof IOException) {
             LOG.warn("A request met a disk error: {}", cause.toString());

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +64,16 @@ public final class FetchPoll {
         FetchRound round = new FetchRound(topics, query);
         if (round.read(false)) {
             decide(round);
-        } else {
+            return;
+        }
+        try {
             workers.execute(() -> {
                 round.read(true);
                 loop.execute(() -> decide(round));
             });
+        } catch (RejectedExecutionException stopping) {
+            round.discard();
+            answer.completeExceptionally(stopping);
         }
     }
 

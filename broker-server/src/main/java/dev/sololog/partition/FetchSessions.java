@@ -18,6 +18,7 @@ public final class FetchSessions {
     public static final int NO_SESSION_EPOCH = -1;
 
     private static final int MAX_PARTITIONS = 200_000;
+    private static final int NAME_CHARS_PER_PARTITION = 64;
     private static final long EVICTABLE_AFTER_MS = 120_000;
 
     /** A request's session, if it has one, and all that it wants. */
@@ -45,13 +46,22 @@ public final class FetchSessions {
             return new Context(null, named);
         }
         FetchSession session =
-                epoch == OPEN_EPOCH || epoch == NO_SESSION_EPOCH ? replace(id, epoch, named.size()) : find(id);
+                epoch == OPEN_EPOCH || epoch == NO_SESSION_EPOCH ? replace(id, epoch, weightOf(named)) : find(id);
         if (session == null) {
             return new Context(null, named);
         }
         List<Want> wants = session.advance(epoch, named, epoch == OPEN_EPOCH ? List.of() : forgotten);
-        keep(session, wants.size());
+        keep(session, weightOf(wants));
         return new Context(session, wants);
+    }
+
+    /** A session keeps the names that it is given, so a long one counts as several partitions. */
+    private static int weightOf(List<Want> wants) {
+        long weight = 0;
+        for (Want want : wants) {
+            weight += 1 + want.source().topicName().length() / NAME_CHARS_PER_PARTITION;
+        }
+        return (int) Math.min(weight, MAX_PARTITIONS + 1);
     }
 
     private synchronized @Nullable FetchSession replace(int oldId, int epoch, int size) {

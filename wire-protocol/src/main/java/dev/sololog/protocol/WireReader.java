@@ -21,11 +21,22 @@ public final class WireReader {
     public static final int MAX_ELEMENTS = 500_000;
 
     private final ByteBuffer buffer;
-    private int elementsLeft = MAX_ELEMENTS;
+    private final int maxElements;
+    private int elements;
 
     /** Reads from the buffer's position to its limit, and moves neither. */
     public WireReader(ByteBuffer buffer) {
+        this(buffer, MAX_ELEMENTS);
+    }
+
+    public WireReader(ByteBuffer buffer, int maxElements) {
         this.buffer = buffer.slice();
+        this.maxElements = maxElements;
+    }
+
+    /** The elements of all the lists met so far. */
+    public int elements() {
+        return elements;
     }
 
     public int remaining() {
@@ -118,10 +129,10 @@ public final class WireReader {
         if (size < 0 && !nullable) {
             throw malformed("a list that must be present is null");
         }
-        if (size > elementsLeft) {
-            throw malformed("its lists hold more than " + MAX_ELEMENTS + " elements");
+        if (size > maxElements - elements) {
+            throw malformed("its lists hold more than " + maxElements + " elements");
         }
-        elementsLeft -= Math.max(size, 0);
+        elements += Math.max(size, 0);
         return size;
     }
 

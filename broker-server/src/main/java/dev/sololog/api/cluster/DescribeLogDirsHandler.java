@@ -61,6 +61,7 @@ public record DescribeLogDirsHandler(Topics topics, PartitionService partitions)
                         wanted.partitions().stream()
                                 .filter(index ->
                                         index >= 0 && index < topic.logs().size())
+                                .distinct()
                                 .map(topic::log)
                                 .toList());
             }

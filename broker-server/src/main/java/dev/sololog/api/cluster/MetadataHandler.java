@@ -26,6 +26,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** Lists the broker and its topics. A topic that this creates is in the same reply, ready for use. */
 public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<MetadataRequest, MetadataResponse> {
+    private static final short FIRST_VERSION_WITHOUT_NAMES = 12;
+
     @Override
     public Api<MetadataRequest, MetadataResponse> api() {
         return Apis.METADATA;
@@ -60,7 +62,10 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                                 found -> describe(found, request),
                                 failure -> new MetadataResponseTopic()
                                         .errorCode(failure.error())
-                                        .name(topic.name())
+                                        .name(
+                                                topic.name() == null && call.version() < FIRST_VERSION_WITHOUT_NAMES
+                                                        ? ""
+                                                        : topic.name())
                                         .topicId(topic.topicId())))
                 .thenApply(response::topics);
     }

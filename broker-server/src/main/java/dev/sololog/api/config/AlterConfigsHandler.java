@@ -15,6 +15,7 @@ import dev.sololog.protocol.message.Apis;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Replaces all of a resource's overrides. */
 public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterConfigsRequest, AlterConfigsResponse> {
@@ -25,20 +26,25 @@ public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterCon
 
     @Override
     public CompletableFuture<AlterConfigsResponse> handle(AlterConfigsRequest request, Call call) {
+        Consumer<AlterConfigsResource> once = Replies.refusingRepeats(request.resources(), AlterConfigsHandler::named);
         return Replies.each(request.resources(), resource -> {
                     AlterConfigsResourceResponse result = new AlterConfigsResourceResponse()
                             .resourceType(resource.resourceType())
                             .resourceName(resource.resourceName());
                     return Replies.part(
-                            () -> admin.replace(
-                                    call.caller(),
-                                    new ConfigResource(resource.resourceType(), resource.resourceName()),
-                                    settingsOf(resource),
-                                    request.validateOnly()),
+                            () -> {
+                                once.accept(resource);
+                                return admin.replace(
+                                        call.caller(), named(resource), settingsOf(resource), request.validateOnly());
+                            },
                             done -> result.errorMessage(null),
                             failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage()));
                 })
                 .thenApply(new AlterConfigsResponse()::responses);
+    }
+
+    private static ConfigResource named(AlterConfigsResource resource) {
+        return new ConfigResource(resource.resourceType(), resource.resourceName());
     }
 
     private static Map<String, String> settingsOf(AlterConfigsResource resource) {

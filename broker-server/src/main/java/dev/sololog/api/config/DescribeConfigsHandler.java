@@ -14,9 +14,9 @@ import dev.sololog.protocol.message.DescribeConfigsResponse;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsResourceResult;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsResult;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsSynonym;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Shows settings, each with where its value comes from. */
 public record DescribeConfigsHandler(ConfigAdmin admin)
@@ -28,23 +28,33 @@ public record DescribeConfigsHandler(ConfigAdmin admin)
 
     @Override
     public CompletableFuture<DescribeConfigsResponse> handle(DescribeConfigsRequest request, Call call) {
-        List<DescribeConfigsResult> results = new ArrayList<>();
-        for (DescribeConfigsResource resource : request.resources()) {
-            DescribeConfigsResult result = new DescribeConfigsResult()
-                    .resourceType(resource.resourceType())
-                    .resourceName(resource.resourceName());
-            List<String> keys = resource.configurationKeys();
-            results.add(Replies.partNow(
-                    () -> result.configs(admin
-                            .describe(
-                                    call.caller(), new ConfigResource(resource.resourceType(), resource.resourceName()))
-                            .stream()
-                            .filter(entry -> keys == null || keys.isEmpty() || keys.contains(entry.name()))
-                            .map(entry -> describe(entry, request))
-                            .toList()),
-                    failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage())));
-        }
-        return CompletableFuture.completedFuture(new DescribeConfigsResponse().results(results));
+        Consumer<DescribeConfigsResource> once =
+                Replies.refusingRepeats(request.resources(), DescribeConfigsHandler::named);
+        return CompletableFuture.completedFuture(new DescribeConfigsResponse()
+                .results(Replies.lazily(request.resources(), resource -> {
+                    DescribeConfigsResult result = new DescribeConfigsResult()
+                            .resourceType(resource.resourceType())
+                            .resourceName(resource.resourceName());
+                    return Replies.partNow(
+                            () -> {
+                                once.accept(resource);
+                                return result.configs(describe(resource, request, call));
+                            },
+                            failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage()));
+                })));
+    }
+
+    private static ConfigResource named(DescribeConfigsResource resource) {
+        return new ConfigResource(resource.resourceType(), resource.resourceName());
+    }
+
+    private List<DescribeConfigsResourceResult> describe(
+            DescribeConfigsResource resource, DescribeConfigsRequest request, Call call) {
+        List<String> keys = resource.configurationKeys();
+        return admin.describe(call.caller(), named(resource)).stream()
+                .filter(entry -> keys == null || keys.isEmpty() || keys.contains(entry.name()))
+                .map(entry -> describe(entry, request))
+                .toList();
     }
 
     private static DescribeConfigsResourceResult describe(ConfigEntry entry, DescribeConfigsRequest request) {

@@ -18,6 +18,7 @@ import dev.sololog.protocol.message.IncrementalAlterConfigsResponse.AlterConfigs
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Changes some of a resource's overrides. */
 public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
@@ -30,20 +31,26 @@ public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
     @Override
     public CompletableFuture<IncrementalAlterConfigsResponse> handle(
             IncrementalAlterConfigsRequest request, Call call) {
+        Consumer<AlterConfigsResource> once =
+                Replies.refusingRepeats(request.resources(), IncrementalAlterConfigsHandler::named);
         return Replies.each(request.resources(), resource -> {
                     AlterConfigsResourceResponse result = new AlterConfigsResourceResponse()
                             .resourceType(resource.resourceType())
                             .resourceName(resource.resourceName());
                     return Replies.part(
-                            () -> admin.edit(
-                                    call.caller(),
-                                    new ConfigResource(resource.resourceType(), resource.resourceName()),
-                                    editsOf(resource),
-                                    request.validateOnly()),
+                            () -> {
+                                once.accept(resource);
+                                return admin.edit(
+                                        call.caller(), named(resource), editsOf(resource), request.validateOnly());
+                            },
                             done -> result.errorMessage(null),
                             failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage()));
                 })
                 .thenApply(new IncrementalAlterConfigsResponse()::responses);
+    }
+
+    private static ConfigResource named(AlterConfigsResource resource) {
+        return new ConfigResource(resource.resourceType(), resource.resourceName());
     }
 
     private static List<ConfigEdit> editsOf(AlterConfigsResource resource) {

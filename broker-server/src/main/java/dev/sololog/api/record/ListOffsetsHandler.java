@@ -14,6 +14,7 @@ import dev.sololog.protocol.message.ListOffsetsResponse;
 import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsPartitionResponse;
 import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsTopicResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Finds the first, the last or the offset at a time. */
 public record ListOffsetsHandler(PartitionService service) implements Handler<ListOffsetsRequest, ListOffsetsResponse> {
@@ -25,28 +26,34 @@ public record ListOffsetsHandler(PartitionService service) implements Handler<Li
     @Override
     public CompletableFuture<ListOffsetsResponse> handle(ListOffsetsRequest request, Call call) {
         boolean committedOnly = request.isolationLevel() == FetchHandler.READ_COMMITTED;
+        Consumer<PartitionRef> once = Replies.refusingRepeats(
+                request.topics().stream()
+                        .flatMap(topic -> topic.partitions().stream()
+                                .map(partition -> PartitionRef.named(topic.name(), partition.partitionIndex())))
+                        .toList(),
+                partition -> partition);
         return Replies.each(
                         request.topics(),
                         topic -> Replies.each(
                                         topic.partitions(),
-                                        partition -> find(topic.name(), partition, committedOnly, call))
+                                        partition -> find(topic.name(), partition, once, committedOnly, call))
                                 .thenApply(new ListOffsetsTopicResponse().name(topic.name())::partitions))
                 .thenApply(new ListOffsetsResponse()::topics);
     }
 
     private CompletableFuture<ListOffsetsPartitionResponse> find(
-            String topic, ListOffsetsPartition asked, boolean committedOnly, Call call) {
+            String topic, ListOffsetsPartition asked, Consumer<PartitionRef> once, boolean committedOnly, Call call) {
         ListOffsetsPartitionResponse result = new ListOffsetsPartitionResponse().partitionIndex(asked.partitionIndex());
         if (call.version() < firstVersionFor(asked.timestamp())) {
             return CompletableFuture.completedFuture(result.errorCode(ErrorCode.UNSUPPORTED_VERSION));
         }
+        PartitionRef partition = PartitionRef.named(topic, asked.partitionIndex());
         return Replies.part(
-                () -> service.findOffset(
-                        call.caller(),
-                        PartitionRef.named(topic, asked.partitionIndex()),
-                        asked.currentLeaderEpoch(),
-                        asked.timestamp(),
-                        committedOnly),
+                () -> {
+                    once.accept(partition);
+                    return service.findOffset(
+                            call.caller(), partition, asked.currentLeaderEpoch(), asked.timestamp(), committedOnly);
+                },
                 found -> result.offset(found.offset())
                         .timestamp(found.timestamp())
                         .leaderEpoch(found.leaderEpoch()),

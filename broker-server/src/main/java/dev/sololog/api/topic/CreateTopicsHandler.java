@@ -24,9 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Creates topics. Each can be used, on any connection, once it is answered. */
 public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTopicsRequest, CreateTopicsResponse> {
+    /** Bounds the reply, which holds all the settings of each topic. */
+    private static final int MAX_TOPICS = 10_000;
+
     @Override
     public Api<CreateTopicsRequest, CreateTopicsResponse> api() {
         return Apis.CREATE_TOPICS;
@@ -37,17 +41,22 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
         Consumer<CreatableTopic> once = Replies.refusingRepeats(request.topics(), CreatableTopic::name);
         return Replies.each(
                         request.topics(),
-                        topic -> Replies.part(
+                        topic -> Replies.<TopicAdmin.Created, Supplier<CreatableTopicResult>>part(
                                 () -> {
+                                    if (request.topics().size() > MAX_TOPICS) {
+                                        throw new ApiException(
+                                                ErrorCode.POLICY_VIOLATION,
+                                                "One request may create " + MAX_TOPICS + " topics at most.");
+                                    }
                                     once.accept(topic);
                                     return admin.create(call.caller(), wanted(topic), request.validateOnly());
                                 },
-                                created -> describe(topic.name(), created),
-                                failure -> new CreatableTopicResult()
+                                created -> () -> describe(topic.name(), created),
+                                failure -> () -> new CreatableTopicResult()
                                         .name(topic.name())
                                         .errorCode(failure.error())
                                         .errorMessage(failure.getMessage())))
-                .thenApply(new CreateTopicsResponse()::topics);
+                .thenApply(results -> new CreateTopicsResponse().topics(Replies.lazily(results, Supplier::get)));
     }
 
     private static NewTopic wanted(CreatableTopic topic) {

@@ -18,6 +18,7 @@ import dev.sololog.protocol.message.DeleteTopicsResponse.DeletableTopicResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Deletes topics by name or by id. Their space is free once this is answered. */
@@ -31,10 +32,15 @@ public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTop
     public CompletableFuture<DeleteTopicsResponse> handle(DeleteTopicsRequest request, Call call) {
         List<DeleteTopicState> asked = new ArrayList<>(request.topics());
         request.topicNames().forEach(name -> asked.add(new DeleteTopicState().name(name)));
+        Consumer<DeleteTopicState> once =
+                Replies.refusingRepeats(asked, topic -> topic.name() == null ? topic.topicId() : topic.name());
         return Replies.each(
                         asked,
                         topic -> Replies.part(
-                                () -> admin.delete(call.caller(), finder(topic)),
+                                () -> {
+                                    once.accept(topic);
+                                    return admin.delete(call.caller(), finder(topic));
+                                },
                                 deleted -> new DeletableTopicResult()
                                         .name(deleted.name())
                                         .topicId(deleted.id()),
