@@ -28,6 +28,7 @@
     <kafka.jars.allowed>false</kafka.jars.allowed>
     <kafka.version>4.4.0</kafka.version>
     <jackson.version>2.23.0</jackson.version>
+    <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -67,7 +67,7 @@ public abstract sealed class BrokerProcess implements AutoCloseable permits Solo
 
     /** Starts the process and returns at once. */
     public final Running launch() {
-        if (process != null && process.isAlive()) {
+        if (isRunning()) {
             throw new IllegalStateException("The broker is already running");
         }
         close();
@@ -107,6 +107,10 @@ public abstract sealed class BrokerProcess implements AutoCloseable permits Solo
 
     public final void resume() {
         process().signal("CONT");
+    }
+
+    public final boolean isRunning() {
+        return process != null && process.isAlive();
     }
 
     /** The latest run. */
