@@ -17,7 +17,6 @@ import dev.sololog.api.config.ListConfigResourcesHandler;
 import dev.sololog.api.group.GroupHandlers;
 import dev.sololog.api.record.DeleteRecordsHandler;
 import dev.sololog.api.record.FetchHandler;
-import dev.sololog.api.record.InitProducerIdHandler;
 import dev.sololog.api.record.ListOffsetsHandler;
 import dev.sololog.api.record.OffsetForLeaderEpochHandler;
 import dev.sololog.api.record.ProduceHandler;
@@ -25,6 +24,7 @@ import dev.sololog.api.topic.CreatePartitionsHandler;
 import dev.sololog.api.topic.CreateTopicsHandler;
 import dev.sololog.api.topic.DeleteTopicsHandler;
 import dev.sololog.api.topic.DescribeTopicPartitionsHandler;
+import dev.sololog.api.transaction.TransactionHandlers;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.FetchSessions;
@@ -33,7 +33,7 @@ import java.util.List;
 
 /** The one list of the requests that are served, and of the features that are advertised with them. */
 final class Handlers {
-    private static final List<Feature> FEATURES = List.of(Feature.METADATA, Feature.GROUPS);
+    private static final List<Feature> FEATURES = List.of(Feature.METADATA, Feature.TRANSACTIONS, Feature.GROUPS);
 
     private Handlers() {}
 
@@ -49,7 +49,6 @@ final class Handlers {
                 new ListOffsetsHandler(services.partitions()),
                 new OffsetForLeaderEpochHandler(services.partitions()),
                 new DeleteRecordsHandler(services.partitions()),
-                new InitProducerIdHandler(services.producerIds()),
                 new MetadataHandler(node, services.topicAdmin()),
                 new DescribeClusterHandler(node),
                 new FindCoordinatorHandler(node),
@@ -66,6 +65,7 @@ final class Handlers {
                 new IncrementalAlterConfigsHandler(services.configAdmin()),
                 new ListConfigResourcesHandler(services.configAdmin())));
         handlers.addAll(GroupHandlers.all(services.groups()));
+        handlers.addAll(TransactionHandlers.all(services.transactions(), services.transactionAdmin()));
         handlers.add(new ApiVersionsHandler(node, handlers, FEATURES));
         return handlers;
     }

@@ -18,9 +18,13 @@ import dev.sololog.storage.cleaner.Cleaner;
 import dev.sololog.storage.folder.DataFolder;
 import dev.sololog.storage.log.LogStore;
 import dev.sololog.storage.time.Clock;
+import dev.sololog.transaction.TransactionAdmin;
+import dev.sololog.transaction.TransactionCoordinator;
+import dev.sololog.transaction.TransactionSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
@@ -39,19 +43,26 @@ public final class Services implements Closeable {
     private final FetchService fetch;
     private final PartitionService partitions;
     private final GroupCoordinator groups;
+    private final TransactionCoordinator transactions;
+    private final TransactionAdmin transactionAdmin;
 
     private Services(LogStore store, BrokerConfig config, Machine machine, Executor adminThread, Executor workers)
             throws IOException {
         Clock clock = machine.clock();
         this.machine = machine;
         this.store = store;
-        this.metadata = new Metadata(store, config, List.of(TopicNames.OFFSETS), clock, adminThread, machine.random());
+        this.metadata = new Metadata(
+                store,
+                config,
+                List.of(TopicNames.OFFSETS, TopicNames.TRANSACTIONS),
+                clock,
+                adminThread,
+                machine.random());
         Topics topics = metadata.topics();
         this.cleaner = new Cleaner(store, StorageSettings.cleaner(config), clock, machine.random());
         this.topicAdmin = new TopicAdmin(metadata);
         this.configAdmin = new ConfigAdmin(metadata);
         this.producerIds = new ProducerIds(metadata);
-        this.produce = new ProduceService(topics, clock, workers);
         this.fetch = new FetchService(topics, clock, workers);
         this.partitions = new PartitionService(topics, store, cleaner, workers);
         this.groups = GroupCoordinator.start(
@@ -61,6 +72,15 @@ public final class Services implements Closeable {
                 clock,
                 machine.random());
         metadata.onTopicsChanged(groups::topicsChanged);
+        this.transactions = new TransactionCoordinator(
+                stateLog(TopicNames.TRANSACTIONS), topics, groups, producerIds, TransactionSettings.of(config), clock);
+        this.transactionAdmin = new TransactionAdmin(transactions, topics, clock, workers);
+        this.produce = new ProduceService(topics, transactions, clock, workers);
+        CompletableFuture<Void> decidedAreEnded = transactions.start();
+        while (!decidedAreEnded.isDone()) {
+            store.syncStep();
+        }
+        decidedAreEnded.join();
     }
 
     /** Recovers all that the folder holds. The admin executor runs one task at a time; both executors may block. */
@@ -126,8 +146,17 @@ public final class Services implements Closeable {
         return groups;
     }
 
+    public TransactionCoordinator transactions() {
+        return transactions;
+    }
+
+    public TransactionAdmin transactionAdmin() {
+        return transactionAdmin;
+    }
+
     @Override
     public void close() throws IOException {
+        transactions.close();
         groups.close();
         cleaner.close();
         store.close();

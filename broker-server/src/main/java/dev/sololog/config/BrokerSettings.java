@@ -196,6 +196,23 @@ public final class BrokerSettings {
             2000,
             "The most partitions in one page of a topic description.");
 
+    // Transactions
+    public static final Setting<Integer> TRANSACTION_MAX_TIMEOUT_MS = declare(
+            "transaction.max.timeout.ms",
+            intFrom(1),
+            3_600_000,
+            "The longest transaction timeout that a producer may ask for.");
+    public static final Setting<Integer> TRANSACTIONAL_ID_EXPIRATION_MS = declare(
+            "transactional.id.expiration.ms",
+            intFrom(1),
+            604_800_000,
+            "How long an idle transactional id is remembered.");
+    public static final Setting<Integer> MAX_TRANSACTIONAL_IDS = declare(
+            "max.transactional.ids",
+            intFrom(1),
+            100_000,
+            "The most transactional ids. Past it, the longest idle is forgotten.");
+
     // Consumer groups
     public static final Setting<Integer> MAX_GROUPS =
             declare("max.groups", intFrom(1), 50_000, "The most consumer groups.");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sololog.protocol.WireReader;
 import dev.sololog.protocol.message.ConsumerGroupHeartbeatRequest;
+import dev.sololog.regex.RegexSize;
 import dev.sololog.state.StateRecord;
 import java.util.List;
 import java.util.TreeSet;

@@ -1,11 +1,9 @@
 package dev.sololog.group;
 
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.sololog.group.TopicCatalog.Topic;
 import dev.sololog.group.Topics.Snapshot;
-import dev.sololog.protocol.ApiException;
-import dev.sololog.protocol.ErrorCode;
+import dev.sololog.regex.Regexes;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -30,23 +28,7 @@ final class TopicPattern {
     }
 
     static Pattern compile(String regex) {
-        if (RegexSize.of(regex) > RegexSize.MAX) {
-            throw invalid(
-                    "it is too intricate; keep it under " + RegexSize.MAX + " characters with its repeats written out");
-        }
-        // Topic names are ASCII, and re2j never finishes folding the case of certain other letters.
-        if (regex.contains("\\x{") || regex.chars().anyMatch(c -> c > 127)) {
-            throw invalid("topic names are ASCII, so write only ASCII and no \\x{...}");
-        }
-        try {
-            return Pattern.compile(regex);
-        } catch (PatternSyntaxException e) {
-            throw invalid(e.getDescription() + "; the syntax is RE2's");
-        }
-    }
-
-    private static ApiException invalid(String reason) {
-        return new ApiException(ErrorCode.INVALID_REGULAR_EXPRESSION, "The topic regex is refused: " + reason);
+        return Regexes.compile(regex, "topic regex");
     }
 
     /** May still hold topics that were deleted a moment ago. */

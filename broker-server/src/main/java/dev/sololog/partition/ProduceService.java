@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Validates producers' batches and appends them. That is done on the caller's event loop when it is sure to be quick,
@@ -35,31 +37,45 @@ public final class ProduceService {
     private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
     private final Topics topics;
+    private final Admissions admissions;
     private final Clock clock;
     private final Executor workers;
 
-    public ProduceService(Topics topics, Clock clock, Executor workers) {
+    public ProduceService(Topics topics, Admissions.Registrar transactions, Clock clock, Executor workers) {
         this.topics = topics;
+        this.admissions = new Admissions(transactions, workers);
         this.clock = clock;
         this.workers = workers;
     }
 
     /** Writes that are already refused are passed over. The caller flushes its queue afterwards. */
     public Progress produce(Caller caller, List<Write> writes, boolean acksAll, AppendQueue queue) {
-        if (validate(writes, acksAll, true)) {
+        return produce(caller, null, writes, acksAll, queue);
+    }
+
+    /** Like the above, for a request that may name a transaction. */
+    public Progress produce(
+            Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, AppendQueue queue) {
+        boolean validated = validate(writes, acksAll, true);
+        if (validated && !Admissions.areNeeded(claim, writes)) {
             return new Progress(DONE, enqueue(writes, acksAll, queue));
         }
         queue.flush();
-        CompletableFuture<Progress> onWorker = CompletableFuture.supplyAsync(
-                () -> {
-                    AppendQueue own = new AppendQueue();
-                    validate(writes, acksAll, false);
-                    Progress progress = new Progress(DONE, enqueue(writes, acksAll, own));
-                    own.flush();
-                    return progress;
-                },
-                workers);
-        return new Progress(onWorker, onWorker.thenCompose(Progress::answered));
+        Supplier<Progress> append = () -> {
+            AppendQueue own = new AppendQueue();
+            Progress progress = new Progress(DONE, enqueue(writes, acksAll, own));
+            own.flush();
+            return progress;
+        };
+        CompletableFuture<Progress> appended = validated
+                ? admissions.before(append, claim, writes)
+                : DONE.thenComposeAsync(
+                        start -> {
+                            validate(writes, acksAll, false);
+                            return admissions.before(append, claim, writes);
+                        },
+                        workers);
+        return new Progress(appended, appended.thenCompose(Progress::answered));
     }
 
     /** Returns false if the rest needs a worker. */

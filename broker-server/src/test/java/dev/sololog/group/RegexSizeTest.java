@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.sololog.group.TopicCatalog.Topic;
+import dev.sololog.regex.RegexSize;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;

@@ -2,6 +2,7 @@ package dev.sololog.api.record;
 
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
+import dev.sololog.partition.Admissions;
 import dev.sololog.partition.PartitionRef;
 import dev.sololog.partition.ProduceService;
 import dev.sololog.partition.Write;
@@ -27,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 public record ProduceHandler(ProduceService service) implements Handler<ProduceRequest, ProduceResponse> {
     private static final short ACKS_ALL = -1;
     private static final short FIRST_VERSION_WITH_ZSTD = 7;
+    private static final short FIRST_VERSION_THAT_ADDS_PARTITIONS = 12;
 
     @Override
     public Api<ProduceRequest, ProduceResponse> api() {
@@ -41,8 +43,12 @@ public record ProduceHandler(ProduceService service) implements Handler<ProduceR
                 writes.add(write(topic, partition, request.acks(), call.version()));
             }
         }
+        String transactionalId = request.transactionalId();
+        Admissions.Claim claim = transactionalId == null
+                ? null
+                : new Admissions.Claim(transactionalId, call.version() >= FIRST_VERSION_THAT_ADDS_PARTITIONS);
         ProduceService.Progress progress =
-                service.produce(call.caller(), writes, request.acks() == ACKS_ALL, call.appends());
+                service.produce(call.caller(), claim, writes, request.acks() == ACKS_ALL, call.appends());
         call.pipelineAfter(progress.applied());
         if (request.acks() == 0) {
             call.sendNoReply();

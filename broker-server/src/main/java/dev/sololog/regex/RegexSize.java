@@ -1,11 +1,11 @@
-package dev.sololog.group;
+package dev.sololog.regex;
 
 /**
  * How large a regex is once its counted repeats are written out, found without compiling it. The compiler does write
  * them out, and {@code ((a{1000}){1000}){1000}} would fill the heap. In doubt it errs upwards.
  */
-final class RegexSize {
-    static final int MAX = 2_000;
+public final class RegexSize {
+    public static final int MAX = 2_000;
 
     private static final int MAX_DEPTH = 100;
 
@@ -17,7 +17,7 @@ final class RegexSize {
     }
 
     /** Any result above {@link #MAX} means only "too large". */
-    static int of(String regex) {
+    public static int of(String regex) {
         return regex.length() > MAX ? MAX + 1 : new RegexSize(regex).sequence(0);
     }
 

@@ -1,0 +1,35 @@
+package dev.sololog.api.transaction;
+
+import dev.sololog.api.Replies;
+import dev.sololog.network.Call;
+import dev.sololog.network.Handler;
+import dev.sololog.protocol.Api;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.protocol.message.InitProducerIdRequest;
+import dev.sololog.protocol.message.InitProducerIdResponse;
+import dev.sololog.transaction.Producer;
+import dev.sololog.transaction.TransactionCoordinator;
+import java.util.concurrent.CompletableFuture;
+
+/** Gives an idempotent or transactional producer its id and epoch. */
+record InitProducerIdHandler(TransactionCoordinator transactions)
+        implements Handler<InitProducerIdRequest, InitProducerIdResponse> {
+    private static final int FIRST_VERSION_WITH_FENCED = 4;
+
+    @Override
+    public Api<InitProducerIdRequest, InitProducerIdResponse> api() {
+        return Apis.INIT_PRODUCER_ID;
+    }
+
+    @Override
+    public CompletableFuture<InitProducerIdResponse> handle(InitProducerIdRequest request, Call call) {
+        Producer held = new Producer(request.producerId(), request.producerEpoch());
+        return Replies.part(
+                () -> transactions.initProducer(
+                        call.caller(), request.transactionalId(), request.transactionTimeoutMs(), held),
+                given -> new InitProducerIdResponse().producerId(given.id()).producerEpoch(given.epoch()),
+                refusal -> new InitProducerIdResponse()
+                        .errorCode(Fencing.codeOf(refusal, call.version() >= FIRST_VERSION_WITH_FENCED))
+                        .producerEpoch(Producer.NONE.epoch()));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sololog.transaction;
+
+import dev.sololog.group.GroupCoordinator;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.metadata.Topics;
+import dev.sololog.partition.PartitionRef;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.record.Marker;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogId;
+import dev.sololog.storage.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The logs that transactions write to. One whose topic has been deleted counts as having done all that it is asked. */
+final class Participants {
+    private final Topics topics;
+    private final GroupCoordinator groups;
+    private final Clock clock;
+    private final LogId offsetsLog;
+
+    Participants(Topics topics, GroupCoordinator groups, Clock clock) {
+        this.topics = topics;
+        this.groups = groups;
+        this.clock = clock;
+        this.offsetsLog = topics.require(TopicNames.OFFSETS).log(0).id();
+    }
+
+    LogId offsetsLog() {
+        return offsetsLog;
+    }
+
+    /** The log of a partition that clients may write to. */
+    LogId resolve(PartitionRef partition) {
+        Topic topic = partition.topicIn(topics);
+        if (topic.isInternal()) {
+            throw new ApiException(ErrorCode.INVALID_TOPIC_EXCEPTION, topic.name() + " holds the broker's own state.");
+        }
+        return topic.log(partition.partition()).id();
+    }
+
+    /** Opens the logs to the producer, until its next marker. */
+    void admit(Collection<LogId> logs, Producer producer) {
+        for (LogId id : logs) {
+            Topic topic = topics.find(id.topicId());
+            if (topic != null) {
+                topic.log(id.partition()).admit(producer.id(), producer.epoch());
+            }
+        }
+    }
+
+    /** Costs nothing when the producer has waited for its acknowledgements, as it should. */
+    CompletableFuture<Void> sync(List<LogId> logs) {
+        return CompletableFuture.allOf(
+                logs.stream().map(id -> on(id, log -> log.sync().request())).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Appends a marker at once, and completes when that is durable. */
+    CompletableFuture<?> mark(LogId id, Producer producer, boolean commit) {
+        if (id.equals(offsetsLog)) {
+            return groups.endTransaction(producer.id(), producer.epoch(), commit);
+        }
+        return on(id, log -> {
+            log.append(
+                    (commit ? Marker.COMMIT : Marker.ABORT).toBatch(producer.id(), producer.epoch(), clock.wallMs()));
+            return log.sync().request();
+        });
+    }
+
+    private CompletableFuture<?> on(LogId id, Function<Log, CompletableFuture<?>> work) {
+        return Turns.DONE
+                .thenCompose(start -> work.apply(topics.require(id.topicId()).log(id.partition()))
+                        .thenRun(() -> {}))
+                .exceptionallyCompose(failure ->
+                        topics.find(id.topicId()) == null ? Turns.DONE : CompletableFuture.failedFuture(failure));
+    }
+}

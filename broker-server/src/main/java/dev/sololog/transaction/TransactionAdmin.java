@@ -1,0 +1,127 @@
+package dev.sololog.transaction;
+
+import com.google.re2j.Pattern;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.metadata.Topics;
+import dev.sololog.partition.PartitionRef;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.message.DescribeTransactionsResponse;
+import dev.sololog.protocol.message.DescribeTransactionsResponse.TopicData;
+import dev.sololog.protocol.message.ListTransactionsRequest;
+import dev.sololog.protocol.message.ListTransactionsResponse;
+import dev.sololog.regex.Regexes;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.log.LogId;
+import dev.sololog.storage.producer.ProducerState;
+import dev.sololog.storage.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Shows transactions and producers, so that an operator can see what holds a stable offset back. */
+public final class TransactionAdmin {
+    /** Kafka's tools may ask for these, which no id here is ever in. */
+    private static final List<String> PASSING_STATES = List.of("Dead", "PrepareEpochFence");
+
+    private static final long MAX_MATCHING_STEPS = 500_000_000;
+
+    private final TransactionCoordinator coordinator;
+    private final Topics topics;
+    private final Clock clock;
+    private final Executor workers;
+
+    public TransactionAdmin(TransactionCoordinator coordinator, Topics topics, Clock clock, Executor workers) {
+        this.coordinator = coordinator;
+        this.topics = topics;
+        this.clock = clock;
+        this.workers = workers;
+    }
+
+    public CompletableFuture<DescribeTransactionsResponse.TransactionState> describe(Caller caller, String id) {
+        return coordinator.read(store -> {
+            Transaction found = store.find(id);
+            if (found == null) {
+                throw new ApiException(
+                        ErrorCode.TRANSACTIONAL_ID_NOT_FOUND, "No producer has used " + TopicNames.quote(id) + ".");
+            }
+            return new DescribeTransactionsResponse.TransactionState()
+                    .transactionalId(id)
+                    .transactionState(found.phase().label)
+                    .transactionTimeoutMs(found.timeoutMs())
+                    .transactionStartTimeMs(found.startMs())
+                    .producerId(found.holder().id())
+                    .producerEpoch(found.holder().epoch())
+                    .topics(byTopic(found.logs()));
+        });
+    }
+
+    private List<TopicData> byTopic(List<LogId> logs) {
+        Map<String, List<Integer>> partitions = new TreeMap<>();
+        for (LogId log : logs) {
+            Topic topic = topics.find(log.topicId());
+            if (topic != null) {
+                partitions
+                        .computeIfAbsent(topic.name(), name -> new ArrayList<>())
+                        .add(log.partition());
+            }
+        }
+        return partitions.entrySet().stream()
+                .map(topic -> new TopicData().topic(topic.getKey()).partitions(topic.getValue()))
+                .toList();
+    }
+
+    /** An empty filter lets all through. A duration lets through only transactions that have been open for longer. */
+    public CompletableFuture<ListTransactionsResponse> list(Caller caller, ListTransactionsRequest filters) {
+        return coordinator.read(TransactionStore::all).thenApplyAsync(all -> list(all, filters), workers);
+    }
+
+    private ListTransactionsResponse list(List<Transaction> all, ListTransactionsRequest filters) {
+        Set<String> states = new LinkedHashSet<>(filters.stateFilters());
+        Set<Long> producerIds = new HashSet<>(filters.producerIdFilters());
+        long nowMs = clock.wallMs();
+        List<ListTransactionsResponse.TransactionState> listed = all.stream()
+                .filter(found -> states.isEmpty() || states.contains(found.phase().label))
+                .filter(found -> producerIds.isEmpty()
+                        || producerIds.contains(found.holder().id()))
+                .filter(found -> filters.durationFilter() < 0
+                        || (found.phase().isOpen() && nowMs - found.startMs() > filters.durationFilter()))
+                .filter(matching(filters.transactionalIdPattern(), all))
+                .map(found -> new ListTransactionsResponse.TransactionState()
+                        .transactionalId(found.id())
+                        .producerId(found.holder().id())
+                        .transactionState(found.phase().label))
+                .toList();
+        PASSING_STATES.forEach(states::remove);
+        Stream.of(Phase.values()).forEach(phase -> states.remove(phase.label));
+        return new ListTransactionsResponse().transactionStates(listed).unknownStateFilters(List.copyOf(states));
+    }
+
+    private static Predicate<Transaction> matching(@Nullable String regex, List<Transaction> all) {
+        if (regex == null || regex.isEmpty()) {
+            return found -> true;
+        }
+        Pattern pattern = Regexes.compile(regex, "transactional id pattern");
+        long characters = all.stream().mapToLong(found -> found.id().length()).sum();
+        if (characters * pattern.programSize() > MAX_MATCHING_STEPS) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REGULAR_EXPRESSION, "The pattern is too intricate for so many ids; shorten it.");
+        }
+        return found -> pattern.matches(found.id());
+    }
+
+    /** The producers that a partition remembers. */
+    public List<ProducerState> producers(Caller caller, PartitionRef partition) {
+        return partition.topicIn(topics).log(partition.partition()).producers();
+    }
+}

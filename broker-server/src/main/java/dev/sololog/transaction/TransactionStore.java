@@ -1,0 +1,156 @@
+package dev.sololog.transaction;
+
+import dev.sololog.protocol.WireReader;
+import dev.sololog.protocol.WireWriter;
+import dev.sololog.state.StateLog;
+import dev.sololog.state.StateMachine;
+import dev.sololog.state.StateRecord;
+import dev.sololog.state.UnknownStateException;
+import dev.sololog.storage.time.Clock;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The transactional ids as their log has them, longest unchanged first. A key is a type and the id; a value is a
+ * version, the time of the change and the {@link Transaction}.
+ */
+final class TransactionStore implements StateMachine {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionStore.class);
+    private static final short TYPE = 1000;
+    private static final short VERSION = 0;
+    private static final int MAX_REMOVALS_PER_BATCH = 100;
+    private static final long QUIET_MS = 60_000;
+
+    private record Stored(Transaction transaction, long changedMs) {}
+
+    private final Map<String, Stored> byId = new LinkedHashMap<>();
+    private final StateLog log;
+    private final Turns turns;
+    private final TransactionSettings settings;
+    private final Clock clock;
+    private long heapBytes;
+    private long quietUntilMs = Long.MIN_VALUE;
+
+    TransactionStore(StateLog log, Turns turns, TransactionSettings settings, Clock clock) {
+        this.log = log;
+        this.turns = turns;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    @Nullable
+    Transaction find(String id) {
+        Stored stored = byId.get(id);
+        return stored == null ? null : stored.transaction();
+    }
+
+    List<Transaction> all() {
+        return byId.values().stream().map(Stored::transaction).toList();
+    }
+
+    void write(Transaction transaction) {
+        makeRoomFor(transaction);
+        byte[] value = WireWriter.toBytes(out -> {
+            out.writeShort(VERSION);
+            out.writeLong(clock.wallMs());
+            transaction.write(out);
+        });
+        log.append(List.of(new StateRecord(key(transaction.id()), value)));
+    }
+
+    CompletableFuture<Void> durable() {
+        return log.durable();
+    }
+
+    /** Forgets some of the ids that have been idle for too long, and returns whether there may be more. */
+    boolean expireSome() {
+        long beforeMs = clock.wallMs() - settings.idExpirationMs();
+        List<StateRecord> removals = idle().filter(stored -> stored.changedMs() <= beforeMs)
+                .limit(MAX_REMOVALS_PER_BATCH)
+                .map(TransactionStore::removal)
+                .toList();
+        log.append(removals);
+        return removals.size() == MAX_REMOVALS_PER_BATCH;
+    }
+
+    /** Old ids give way to new ones, since some clients, such as Flink, take a new id for each transaction. */
+    private void makeRoomFor(Transaction next) {
+        Transaction before = find(next.id());
+        long moreBytes = heapBytes(next) - heapBytes(before);
+        while ((before == null && byId.size() >= settings.maxIds())
+                || (moreBytes > 0 && heapBytes + moreBytes > settings.maxHeapBytes())) {
+            warnOfBound();
+            Stored oldest = idle().findFirst()
+                    .orElseThrow(
+                            () -> Turns.unavailable("Open transactions take all the room that there is for them."));
+            log.append(List.of(removal(oldest)));
+        }
+    }
+
+    private void warnOfBound() {
+        if (clock.monotonicMs() >= quietUntilMs) {
+            quietUntilMs = clock.monotonicMs() + QUIET_MS;
+            LOG.warn(
+                    "There is no room for more than {} transactional ids. The longest idle are forgotten early; if none"
+                            + " is idle, producers wait. Raise {}.",
+                    byId.size(),
+                    byId.size() >= settings.maxIds() ? "max.transactional.ids" : "the heap size");
+        }
+    }
+
+    private Stream<Stored> idle() {
+        return byId.values().stream()
+                .filter(stored -> !stored.transaction().phase().isOpen()
+                        && !turns.isBusy(stored.transaction().id()));
+    }
+
+    private static long heapBytes(@Nullable Transaction transaction) {
+        return transaction == null
+                ? 0
+                : 240
+                        + 2L * transaction.id().length()
+                        + 64L * transaction.logs().size();
+    }
+
+    private static StateRecord removal(Stored stored) {
+        return new StateRecord(key(stored.transaction().id()), null);
+    }
+
+    private static byte[] key(String id) {
+        return WireWriter.toBytes(out -> {
+            out.writeShort(TYPE);
+            out.writeString(id, true);
+        });
+    }
+
+    @Override
+    public void apply(StateRecord record, long offset) {
+        WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
+        expect(TYPE, key.readShort(), "type", offset);
+        String id = key.readString(true);
+        heapBytes -= heapBytes(find(id));
+        byId.remove(id);
+        byte[] bytes = record.value();
+        if (bytes != null) {
+            WireReader value = new WireReader(ByteBuffer.wrap(bytes));
+            expect(VERSION, value.readShort(), "version", offset);
+            long changedMs = value.readLong();
+            Transaction transaction = Transaction.read(id, value);
+            byId.put(id, new Stored(transaction, changedMs));
+            heapBytes += heapBytes(transaction);
+        }
+    }
+
+    private static void expect(short known, short found, String what, long offset) {
+        if (found != known) {
+            throw new UnknownStateException("a transaction record of " + what + " " + found + " at offset " + offset);
+        }
+    }
+}
