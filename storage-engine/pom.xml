@@ -46,6 +46,7 @@
           <systemPropertyVariables>
             <!-- The simulation's thousands of faults would each be logged. -->
             <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>
       </plugin>

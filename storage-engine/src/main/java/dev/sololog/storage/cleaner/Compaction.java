@@ -45,7 +45,7 @@ final class Compaction {
             if (!log.config().cleanup().compact()) {
                 failures.clear(log);
             } else if (log.refusal() == null && !failures.isResting(log)) {
-                failures.attempt(log, () -> plan(log).ifPresent(due::add));
+                failures.attempt(log, () -> plan(log).ifPresentOrElse(due::add, () -> failures.clear(log)));
             }
         }
         due.sort(Comparator.comparingDouble(CompactionPlan::dirtyRatio).reversed());
@@ -61,6 +61,7 @@ final class Compaction {
     }
 
     private Optional<CompactionPlan> plan(Log log) throws IOException {
+        log.pruner().finishSwap();
         Segment active = log.segments().active();
         if (clock.wallMs() - active.index().firstArrivalMs() >= log.maxSegmentAgeMs()) {
             log.roll(active);

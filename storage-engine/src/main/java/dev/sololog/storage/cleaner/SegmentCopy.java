@@ -72,13 +72,10 @@ final class SegmentCopy implements Closeable {
 
     @Override
     public void close() throws IOException {
-        if (!log.segments().all().contains(segment)) {
+        if (segment.file().name().endsWith(SegmentFile.CLEANED)) {
             segment.retire();
-            // Past the point of no return its files are start-up's to finish.
-            if (segment.file().name().endsWith(SegmentFile.CLEANED)) {
-                for (SegmentFile kind : SegmentFile.values()) {
-                    log.home().folder().delete(kind.nameFor(segment.baseOffset()) + SegmentFile.CLEANED);
-                }
+            for (SegmentFile kind : SegmentFile.values()) {
+                log.home().folder().delete(kind.nameFor(segment.baseOffset()) + SegmentFile.CLEANED);
             }
         }
     }

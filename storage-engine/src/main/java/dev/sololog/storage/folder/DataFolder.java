@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sololog.storage.disk.Disk;
 import dev.sololog.storage.disk.Folder;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
@@ -58,7 +58,7 @@ public final class DataFolder implements Closeable {
         byte[] content = root.read(META_FILE, 64 * 1024);
         Properties meta = new Properties();
         try {
-            meta.load(new ByteArrayInputStream(content == null ? new byte[0] : content));
+            meta.load(new StringReader(content == null ? "" : new String(content, UTF_8).replace("\uFEFF", "")));
             String format = meta.getProperty(FORMAT_KEY);
             if (format == null
                     && (meta.containsKey("version") || KAFKA_FILES.stream().anyMatch(root::has))) {

@@ -4,20 +4,26 @@ import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.segment.SegmentFile;
 import dev.sololog.storage.segment.SegmentSwap;
 import java.io.IOException;
+import java.io.SyncFailedException;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes and replaces a log's closed segments, for retention and for compaction. This monitor keeps the two apart,
  * and is held only for renames and directory syncs.
  */
 public final class LogPruner {
+    private record Unfinished(SegmentSwap swap, Segment copy, List<Long> replaced) {}
+
     private final Log log;
 
     /** Segments that have left the log, but whose files have yet to. */
     private final Queue<Long> unrenamed = new ConcurrentLinkedQueue<>();
+
+    private @Nullable Unfinished unfinished;
 
     LogPruner(Log log) {
         this.log = log;
@@ -32,6 +38,7 @@ public final class LogPruner {
 
     /** Renames the segments that are durably below the start to {@code .deleted}, and reports each new name. */
     public synchronized void dropBelowStart(Consumer<String> onRenamed) throws IOException {
+        finishSwap();
         long limit = Math.min(log.sync().checkpointedStartOffset(), log.sync().checkpointedSegment());
         List<Segment> all = log.segments().all();
         int kept = 0;
@@ -60,16 +67,30 @@ public final class LogPruner {
             return false;
         }
         SegmentSwap swap = new SegmentSwap(copy.baseOffset(), copy.index().nextOffset());
+        swap.commit(log.home(), copy);
+        takeOut(sources, List.of(copy));
+        unfinished = new Unfinished(
+                swap, copy, sources.stream().map(Segment::baseOffset).toList());
+        finishSwap();
+        return true;
+    }
+
+    /** Finishes a swap that an error has stopped. No other copy may be made before, since it would take the same names. */
+    public synchronized void finishSwap() throws IOException {
+        if (unfinished == null) {
+            return;
+        }
+        LogException refusal = log.refusal();
+        if (refusal != null) {
+            throw new IOException(refusal.getMessage());
+        }
         try {
-            swap.commit(log.home(), copy);
-            takeOut(sources, List.of(copy));
-            swap.finish(
-                    log.home(), copy, sources.stream().map(Segment::baseOffset).toList());
-        } catch (IOException e) {
-            log.fail(e); // A second swap must not overtake this one, which only start-up can now finish.
+            unfinished.swap().finish(log.home(), unfinished.copy(), unfinished.replaced());
+            unfinished = null;
+        } catch (SyncFailedException e) {
+            log.fail(e);
             throw e;
         }
-        return true;
     }
 
     private void takeOut(List<Segment> removed, List<Segment> added) {

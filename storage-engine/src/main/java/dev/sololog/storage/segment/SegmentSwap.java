@@ -37,7 +37,6 @@ public record SegmentSwap(long baseOffset, long endOffset) {
     public void commit(SegmentFolder home, Segment copy) throws IOException {
         home.folder().sync();
         copy.file().moveTo(fileName());
-        home.folder().sync();
     }
 
     /** Finishes under a running log, which already reads from the copy. */
@@ -45,13 +44,18 @@ public record SegmentSwap(long baseOffset, long endOffset) {
         finish(home, storedBaseOffsets, copy::move);
     }
 
-    /** Finishes at start-up. Each step may be repeated. */
+    /** Finishes at start-up. */
     public void finish(SegmentFolder home, List<Long> storedBaseOffsets) throws IOException {
-        home.folder().sync(); // A killed broker may have left the swap's name unsynced.
+
         finish(home, storedBaseOffsets, home.folder()::rename);
     }
 
+    /** May be repeated, wherever it has stopped. */
     private void finish(SegmentFolder home, List<Long> storedBaseOffsets, Mover mover) throws IOException {
+        home.folder().sync();
+        if (!home.folder().has(fileName())) {
+            return;
+        }
         for (long replaced : storedBaseOffsets) {
             if (replaced > baseOffset && replaced < endOffset) {
                 home.delete(replaced);

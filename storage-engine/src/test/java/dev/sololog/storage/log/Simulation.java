@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sololog.storage.cleaner.Cleaner;
 import dev.sololog.storage.cleaner.CleanerConfig;
 import dev.sololog.storage.disk.FakeDisk;
+import dev.sololog.storage.disk.FakeDisk.Action;
 import dev.sololog.storage.disk.Folder;
 import dev.sololog.storage.folder.DataFolderException;
 import dev.sololog.storage.log.Overlap.Actor;
@@ -32,6 +33,10 @@ final class Simulation {
     private static final List<String> NAMES = List.of("a-0", "b-0", "c-0");
     private static final int[] WEIGHTS = {40, 4, 8, 16, 5, 2, 4, 5, 1, 6};
 
+    /** What fails for want of file handles, or on a volume that is particular about open files. */
+    private static final Set<Action> REFUSABLE =
+            Set.of(Action.OPEN, Action.RENAME, Action.DELETE, Action.SYNC_DIRECTORY);
+
     private interface Step {
         void run() throws IOException;
     }
@@ -50,7 +55,7 @@ final class Simulation {
     private boolean mayOverlap;
     private Set<Actor> possibleOutside = EnumSet.allOf(Actor.class);
 
-    /** Whether a sync was made to fail or the disk was filled in this run, so that steps may fail. */
+    /** Whether the disk was made to fail or fill in this run, so that steps may fail. */
     private boolean troubled;
 
     private boolean powerCutPlanned;
@@ -91,14 +96,21 @@ final class Simulation {
     }
 
     private void injectFault() {
-        switch (random.nextInt(10)) {
+        switch (random.nextInt(11)) {
             case 0, 1, 2, 3, 4 -> planCrash(random.nextInt(random.nextBoolean() ? 20 : 200));
             case 5 -> failSomeSync();
             case 6 -> {
                 troubled = true;
                 disk.setUsableBytes(random.nextInt(3000));
             }
-            case 7, 8 -> disk.setUsableBytes(1L << 30);
+            case 7 -> {
+                troubled = true;
+                disk.refuse(operation -> REFUSABLE.contains(operation.action()) && random.nextInt(20) == 0);
+            }
+            case 8, 9 -> {
+                disk.setUsableBytes(1L << 30);
+                disk.refuse(operation -> false);
+            }
             default -> {
                 boolean clean = attempt(store::close);
                 boolean keptPageCache = !(disk.isDown() && powerCutPlanned);
