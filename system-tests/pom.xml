@@ -32,6 +32,12 @@
       <version>${jmh.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.sololog</groupId>
+      <artifactId>broker-server</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
