@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.TestBroker;
+import dev.sololog.group.Commit;
+import dev.sololog.group.MemberRef;
+import dev.sololog.group.TopicRef;
+import dev.sololog.security.Caller;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -173,6 +178,28 @@ class GroupClientsTest {
         broker.admin().deleteConsumerGroups(List.of("g")).all().get();
         broker.restart();
         assertThat(broker.admin().listGroups().all().get()).isEmpty();
+    }
+
+    @Test
+    void stagedOffsetsCountOnceTheirMarkerIsInTheRealLog() throws Exception {
+        Caller caller = new Caller(Caller.ANONYMOUS, InetAddress.getLoopbackAddress(), "PLAINTEXT", "test");
+        for (int producer = 0; producer < 2; producer++) {
+            List<Commit> commits = List.of(new Commit(TopicRef.named("t"), producer, 7, -1, ""));
+            broker.broker()
+                    .services()
+                    .groups()
+                    .stageOffsets(caller, MemberRef.outsider("g"), commits, producer, (short) 0)
+                    .get();
+        }
+        broker.restart();
+        broker.broker().services().groups().endTransaction(0, (short) 0, true).get();
+        broker.broker().services().groups().endTransaction(1, (short) 0, false).get();
+        broker.restart();
+        assertThat(broker.admin()
+                        .listConsumerGroupOffsets("g")
+                        .partitionsToOffsetAndMetadata()
+                        .get())
+                .isEqualTo(Map.of(new TopicPartition("t", 0), new OffsetAndMetadata(7)));
     }
 
     private Reader reader(String... settings) {
