@@ -18,11 +18,13 @@ import dev.sololog.storage.time.SystemClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
+import java.net.InetSocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -40,37 +42,50 @@ public final class Broker implements AutoCloseable {
     private final String clusterId;
     private final NetworkServer network;
     private final Services services;
+    private final Web web = new Web();
 
-    /** Returns once clients are served. */
+    /** Returns once clients are served. There is an HTTP port only if {@code http.listener} is set. */
     public static Broker start(BrokerConfig config) {
+        return start(config, config.isSet(BrokerSettings.HTTP_LISTENER));
+    }
+
+    /** As {@link #start}, but {@code http.listener} has its default, as suits a process of its own. */
+    public static Broker startStandalone(BrokerConfig config) {
+        return start(config, true);
+    }
+
+    private static Broker start(BrokerConfig config, boolean withHttp) {
         SystemClock clock = new SystemClock();
         return start(
                 config,
                 new Machine(new LocalDisk(), clock, new SecureRandom(), StoreConfig.Sizes.DEFAULT),
-                List.of(clock));
+                List.of(clock),
+                withHttp);
     }
 
     public static Broker start(BrokerConfig config, Machine machine) {
-        return start(config, machine, List.of());
+        return start(config, machine, List.of(), config.isSet(BrokerSettings.HTTP_LISTENER));
     }
 
-    private static Broker start(BrokerConfig config, Machine machine, List<AutoCloseable> owned) {
+    private static Broker start(BrokerConfig config, Machine machine, List<AutoCloseable> owned, boolean withHttp) {
         Deque<AutoCloseable> started = new ArrayDeque<>(owned);
         try {
-            return new Broker(config, machine, started);
+            return new Broker(config, machine, started, withHttp);
         } catch (IOException | RuntimeException e) {
             closeAll(started);
             throw explain(e, config);
         }
     }
 
-    private Broker(BrokerConfig config, Machine machine, Deque<AutoCloseable> started) throws IOException {
+    private Broker(BrokerConfig config, Machine machine, Deque<AutoCloseable> started, boolean withHttp)
+            throws IOException {
         this.started = started;
         DataFolder folder = DataFolder.open(
                 machine.disk(),
                 config.dataFolder(),
                 () -> new DataFolder.Identity(newClusterId(machine.random()), config.nodeId()));
         started.push(folder);
+        started.push(web);
         clusterId = folder.identity().clusterId();
         NativeLibraries.fallBackTo(folder.root().path());
         Workers workers = new Workers("sololog-worker", config.get(BrokerSettings.NUM_IO_THREADS));
@@ -78,7 +93,7 @@ public final class Broker implements AutoCloseable {
 
         // Loading the network stack takes as long as a short recovery, so the two run side by side.
         CompletableFuture<NetworkServer> binding =
-                CompletableFuture.supplyAsync(() -> bind(config, machine.clock()), workers);
+                CompletableFuture.supplyAsync(() -> bind(config, machine.clock(), withHttp), workers);
         try {
             services = Services.recover(folder, config, machine, adminThread, workers);
             started.push(services);
@@ -98,11 +113,23 @@ public final class Broker implements AutoCloseable {
         services.store().start();
         services.cleaner().start();
         network.serve(new Router(Handlers.all(services, clusterId)));
+        web.serve(new Web.Running(services, network, clusterId));
+        started.push(web::stopServing);
     }
 
-    private static NetworkServer bind(BrokerConfig config, Clock clock) {
+    /** The clients' listeners come first, since one of them may have the default HTTP port. */
+    private NetworkServer bind(BrokerConfig config, Clock clock, boolean withHttp) {
         try {
-            return NetworkServer.bind(config, clock);
+            NetworkServer bound = NetworkServer.bind(config, clock);
+            try {
+                if (withHttp) {
+                    web.bind(config);
+                }
+                return bound;
+            } catch (BindException | RuntimeException e) {
+                bound.close();
+                throw e;
+            }
         } catch (BindException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -137,6 +164,11 @@ public final class Broker implements AutoCloseable {
     /** The listeners, with the ports that they got. */
     public List<Listener> listeners() {
         return network.listeners();
+    }
+
+    /** Where health, metrics and the console are served, if they are. */
+    public Optional<InetSocketAddress> httpAddress() {
+        return web.address();
     }
 
     public String clusterId() {

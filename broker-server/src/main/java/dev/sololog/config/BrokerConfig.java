@@ -86,6 +86,16 @@ public final class BrokerConfig {
         return statics.listeners();
     }
 
+    /** Where health, metrics and the console are served, unless they are off. */
+    public Optional<Endpoint> httpListener() {
+        return statics.httpListener();
+    }
+
+    /** Whether the setting was given, rather than left at its default. */
+    public boolean isSet(Setting<?> setting) {
+        return find(setting) != null;
+    }
+
     /** The address that {@code advertised.listeners} gives for a listener, if it gives one. */
     public Optional<Endpoint> advertised(String listenerName) {
         return Optional.ofNullable(advertised.get(Listeners.upper(listenerName)));

@@ -212,6 +212,25 @@ public final class BrokerSettings {
             intFrom(1),
             100_000,
             "The most transactional ids. Past it, the longest idle is forgotten.");
+    // Health, metrics and the console
+
+    public static final Setting<String> HTTP_LISTENER = declare(
+            "http.listener",
+            TEXT,
+            "127.0.0.1:9095",
+            "HOST:PORT for health, metrics and the web console; empty turns them off. An empty host means all interfaces.");
+    public static final Setting<List<String>> HTTP_ALLOWED_HOSTS = declare(
+            "http.allowed.hosts",
+            LIST,
+            List.of(),
+            "More host names that the console may be reached by, or * for any. IP addresses, localhost and the listeners' hosts always work.");
+    public static final Setting<Boolean> HTTP_ALLOW_ANONYMOUS = declare(
+            "http.allow.anonymous",
+            FLAG,
+            false,
+            "Serve the console beyond loopback, to anyone, on a broker with no authentication or authorizer.");
+    public static final Setting<Boolean> HTTP_METRICS_LOGIN =
+            declare("http.metrics.login", FLAG, false, "Whether /metrics needs a SASL user's name and password.");
 
     // Consumer groups
     public static final Setting<Integer> MAX_GROUPS =

@@ -73,6 +73,18 @@ final class Listeners {
         return advertised;
     }
 
+    /** Null if HTTP is off. */
+    static @Nullable Endpoint http(Layer settings, List<String> errors) {
+        String text = settings.get(BrokerSettings.HTTP_LISTENER);
+        Endpoint address = parse(text);
+        if (address == null && !text.isEmpty()) {
+            errors.add(settings.invalid(
+                    BrokerSettings.HTTP_LISTENER,
+                    "expected HOST:PORT, such as 127.0.0.1:9095, or nothing to turn HTTP off"));
+        }
+        return address;
+    }
+
     /** Files from before {@code listeners} existed give host and port apart. */
     private static void translateOldKeys(Layer settings) {
         if (!settings.has(LISTENERS) && (settings.has(HOST_NAME) || settings.has(PORT))) {

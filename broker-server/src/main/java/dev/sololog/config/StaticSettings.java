@@ -16,8 +16,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What the broker was started with, checked as a whole. Nothing changes after the constructor. */
 final class StaticSettings {
@@ -25,6 +27,7 @@ final class StaticSettings {
     private final List<String> warnings = new ArrayList<>();
     private final Path dataFolder;
     private final List<Listener> listeners;
+    private final @Nullable Endpoint httpListener;
 
     /** Of two assignments to one key the later wins. Whatever is wrong goes to {@code errors}. */
     StaticSettings(List<Assignment> assignments, List<String> errors) {
@@ -41,6 +44,7 @@ final class StaticSettings {
         settleNodeId(errors);
         dataFolder = settleDataFolder(errors);
         listeners = Listeners.toBind(layer, errors);
+        httpListener = Listeners.http(layer, errors);
     }
 
     Layer layer() {
@@ -57,6 +61,10 @@ final class StaticSettings {
 
     List<Listener> listeners() {
         return listeners;
+    }
+
+    Optional<Endpoint> httpListener() {
+        return Optional.ofNullable(httpListener);
     }
 
     private void parse(List<Assignment> assignments, List<String> errors) {

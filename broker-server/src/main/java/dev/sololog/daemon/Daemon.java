@@ -8,6 +8,7 @@ import dev.sololog.config.ConfigException;
 import dev.sololog.config.Endpoint;
 import dev.sololog.config.Listener;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.Semaphore;
@@ -99,7 +100,7 @@ public final class Daemon {
 
     private Broker start(boolean detached) {
         try {
-            return Broker.start(config);
+            return Broker.startStandalone(config);
         } catch (StartupException e) {
             if (detached) { // Whoever reads the log later may not have seen standard error.
                 logging.leaveConsole();
@@ -116,6 +117,15 @@ public final class Daemon {
                 "Durability: {} (acks=all is answered {} the disk has the record)",
                 durability,
                 durability.equals("sync") ? "once" : "before");
+        Optional<InetSocketAddress> http = started.httpAddress();
+        if (http.isPresent()) {
+            String host = http.get().getAddress().isAnyLocalAddress()
+                    ? "localhost"
+                    : http.get().getHostString();
+            log.info(
+                    "Console, health and metrics: http://{}/",
+                    new Endpoint(host, http.get().getPort()));
+        }
         StringJoiner addresses = new StringJoiner(", ");
         for (Listener listener : started.listeners()) {
             Optional<Endpoint> advertised = config.advertised(listener.name());

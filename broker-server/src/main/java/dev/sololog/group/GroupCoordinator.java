@@ -15,11 +15,13 @@ import dev.sololog.protocol.message.SyncGroupResponse;
 import dev.sololog.security.Caller;
 import dev.sololog.state.StateLog;
 import dev.sololog.storage.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,6 +153,22 @@ public final class GroupCoordinator implements AutoCloseable {
     public CompletableFuture<ConsumerGroupDescribeResponse.DescribedGroup> describeConsumerGroup(
             Caller caller, String groupId, boolean withOperations) {
         return turns.answer(() -> admin.describeConsumer(groupId, withOperations));
+    }
+
+    /**
+     * For the broker's own monitoring, which must work when syncs do not: it checks no rights and waits for nothing.
+     * Each group takes a turn of its own, so that members are not held up.
+     */
+    public List<GroupSummary> summaries(Predicate<String> idWanted) {
+        List<GroupSummary> summaries = new ArrayList<>();
+        List<Group> groups = new ArrayList<>();
+        turns.run(() -> groups.addAll(store.all()));
+        for (Group group : groups) {
+            if (idWanted.test(group.id)) {
+                turns.run(() -> summaries.add(GroupSummary.of(group)));
+            }
+        }
+        return summaries;
     }
 
     /** Deletes a group that has no members, with its offsets. */

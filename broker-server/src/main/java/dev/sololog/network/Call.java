@@ -14,6 +14,7 @@ public final class Call {
     private final RequestHeader header;
     private final Caller caller;
     private final Link link;
+    private final long begunNanos;
     private short replyVersion;
     private boolean silent;
     private boolean awaited;
@@ -24,7 +25,8 @@ public final class Call {
     /** What all the calls of one connection share. */
     record Link(Listener listener, InetSocketAddress localAddress, Executor loop, AppendQueue appends) {}
 
-    Call(RequestHeader header, Caller caller, Link link) {
+    Call(RequestHeader header, Caller caller, Link link, long begunNanos) {
+        this.begunNanos = begunNanos;
         this.header = header;
         this.caller = caller;
         this.link = link;
@@ -80,6 +82,10 @@ public final class Call {
     /** Sets what to do once the reply has left or been dropped. To be called before the reply completes. */
     public void onFinish(Runnable action) {
         onFinish = action;
+    }
+
+    long begunNanos() {
+        return begunNanos;
     }
 
     int correlationId() {

@@ -49,6 +49,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final ReplyWriter replies;
     private final MemoryBudget.Account memory;
     private final Deadlines deadlines;
+    private final RequestCounts counts;
     private final Queue<Exchange> unanswered = new ArrayDeque<>(4);
     /** Frames that queued appends, or a request that is with a worker, still point into. */
     private final List<ByteBuf> framesInUse = new ArrayList<>(4);
@@ -67,11 +68,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
             Listener listener,
             Router router,
             NetworkLimits limits,
-            MemoryBudget budget) {
+            MemoryBudget budget,
+            RequestCounts counts) {
         Channel channel = context.channel();
         this.context = context;
         this.router = router;
         this.maxRequestElements = limits.maxRequestElements();
+        this.counts = counts;
         this.link =
                 new Call.Link(listener, (InetSocketAddress) channel.localAddress(), this::execute, new AppendQueue());
         this.remote = (InetSocketAddress) channel.remoteAddress();
@@ -152,8 +155,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void beginRequests() {
         int begunBefore = unanswered.size();
         try {
+            long nowNanos = canBegin() ? System.nanoTime() : 0; // One reading for all that came together.
             while (canBegin()) {
-                begin(frames.take());
+                begin(frames.take(), nowNanos);
             }
         } finally {
             link.appends().flush();
@@ -171,7 +175,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void begin(ByteBuf frame) {
+    private void begin(ByteBuf frame, long nowNanos) {
         framesInUse.add(frame);
         bytesInUse += frame.readableBytes();
         WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
@@ -181,16 +185,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 remote.getAddress(),
                 link.listener().name(),
                 Objects.requireNonNullElse(header.clientId(), ""));
-        Exchange exchange = router.dispatch(header, in, new Call(header, caller, link));
+        Exchange exchange = router.dispatch(header, in, new Call(header, caller, link, nowNanos));
         unanswered.add(exchange);
         decodedBytes += exchange.heapBytes();
         gate = exchange.gate();
     }
 
     private void sendReplies() throws IOException {
+        long nowNanos = 0;
         while (!closed && !unanswered.isEmpty() && unanswered.element().reply().isDone()) {
             Exchange exchange = unanswered.element();
             Message reply = exchange.reply().join();
+            nowNanos = nowNanos == 0 ? System.nanoTime() : nowNanos;
+            counts.count(exchange.api(), nowNanos - exchange.call().begunNanos(), reply.firstError());
             if (!exchange.call().isSilent()) {
                 replies.write(exchange, reply);
             }

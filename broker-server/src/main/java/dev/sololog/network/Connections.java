@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -24,6 +25,7 @@ final class Connections {
     private final Clock clock;
     private final Map<Channel, Connection> open = new HashMap<>();
     private final Map<InetAddress, Integer> countByAddress = new HashMap<>();
+    private final Map<Executor, RequestCounts> countsByLoop = new HashMap<>();
     private long nextWarningMs;
     private boolean draining;
 
@@ -43,7 +45,8 @@ final class Connections {
             context.close();
             return;
         }
-        Connection connection = new Connection(context, listener, router, limits, budget);
+        RequestCounts counts = countsByLoop.computeIfAbsent(context.executor(), loop -> new RequestCounts());
+        Connection connection = new Connection(context, listener, router, limits, budget, counts);
         open.put(channel, connection);
         countByAddress.merge(remote.getAddress(), 1, Integer::sum);
         channel.pipeline().addLast(connection);
@@ -70,6 +73,10 @@ final class Connections {
         open.remove(channel);
         countByAddress.computeIfPresent(address, (key, count) -> count == 1 ? null : count - 1);
         notifyAll();
+    }
+
+    synchronized NetworkServer.Activity activity() {
+        return new NetworkServer.Activity(open.size(), RequestCounts.sum(countsByLoop.values()));
     }
 
     /** Checks all deadlines, now and until the drain. */

@@ -150,6 +150,13 @@ public final class NetworkServer implements AutoCloseable {
         return List.copyOf(bound);
     }
 
+    /** The connections that are open, and the requests answered since the start. */
+    public record Activity(int connections, List<RequestCounts.OfApi> requests) {}
+
+    public Activity activity() {
+        return connections.activity();
+    }
+
     public void serve(Router router) {
         this.router = router;
         connections.sweep();

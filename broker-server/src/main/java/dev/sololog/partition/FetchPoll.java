@@ -85,6 +85,7 @@ public final class FetchPoll {
             if (timer != null) {
                 timer.cancel();
             }
+            round.found().forEach(Fetched::countAsSent);
             answer.complete(round.found());
             return;
         }

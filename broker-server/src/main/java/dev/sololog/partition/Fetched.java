@@ -31,6 +31,12 @@ public record Fetched(
         return new Fetched(want, null, error, UNKNOWN, BufferRecords.EMPTY, want.offset(), List.of());
     }
 
+    void countAsSent() {
+        if (log != null && records.sizeInBytes() > 0) {
+            log.traffic().countOut(nextOffset - want.offset(), records.sizeInBytes());
+        }
+    }
+
     @Override
     public void close() {
         if (records instanceof Slice slice) {

@@ -4,6 +4,7 @@ import dev.sololog.tools.cli.Tool;
 import dev.sololog.tools.cli.ToolException;
 import dev.sololog.tools.cluster.ApiVersionsTool;
 import dev.sololog.tools.cluster.ClusterTool;
+import dev.sololog.tools.cluster.HealthTool;
 import dev.sololog.tools.cluster.LogDirsTool;
 import dev.sololog.tools.configs.ConfigsTool;
 import dev.sololog.tools.consume.ConsumeTool;
@@ -36,6 +37,7 @@ final class Commands {
             "dump-log",
             "metadata-shell",
             "cluster",
+            "health",
             "storage",
             "broker-api-versions",
             "producer-perf-test",
@@ -60,6 +62,7 @@ final class Commands {
             case "dump-log" -> new DumpLogTool();
             case "storage" -> new StorageTool();
             case "metadata-shell" -> new ShellTool();
+            case "health" -> new HealthTool();
             case "cluster" -> new ClusterTool();
             case "broker-api-versions" -> new ApiVersionsTool();
             case "producer-perf-test" -> new ProducerPerfTool();

@@ -9,6 +9,7 @@ public final class SolologProcess extends BrokerProcess {
     /** Not yet started. */
     public SolologProcess(Path folder, String... assignments) {
         super(folder);
+        set("http.listener="); // Brokers run side by side, so a test that wants HTTP gives it a free port.
         set(assignments);
     }
 

@@ -48,10 +48,36 @@ final class MessageSource {
         fields.forEach(field -> accessors(struct, field));
         new ReadMethod(source, spec).generate(struct, fields);
         new WriteMethod(source, spec).generate(fields);
+        if (fields.stream().anyMatch(this::holdsError)) {
+            source.member("@Override public short firstError()", () -> firstError(fields));
+        }
         if (isInsideTag(struct)) {
             String test = fields.stream().map(Field::isSetTest).collect(Collectors.joining(" || "));
             source.member("private boolean isSet()", () -> source.line("return %s;", test));
         }
+    }
+
+    private boolean holdsError(Field field) {
+        return field.isErrorCode()
+                || spec.structs().getOrDefault(field.type().java(), List.of()).stream()
+                        .anyMatch(this::holdsError);
+    }
+
+    private void firstError(List<Field> fields) {
+        source.line("short found = 0;");
+        for (Field field : fields.stream().filter(this::holdsError).toList()) {
+            String value = "this." + field.name();
+            String wanted = field.isNullable() ? "found == 0 && " + value + " != null" : "found == 0";
+            if (field.isList()) {
+                source.block(
+                        "for (int i = 0; " + wanted + " && i < " + value + ".size(); i++)",
+                        () -> source.line("found = %s.get(i).firstError();", value));
+            } else {
+                source.when(
+                        wanted, () -> source.line("found = %s%s;", value, field.isErrorCode() ? "" : ".firstError()"));
+            }
+        }
+        source.line("return found;");
     }
 
     private void accessors(String struct, Field field) {

@@ -38,6 +38,7 @@ public final class Log {
     private final LogSync sync;
     private final LogReader reader;
     private final LogPruner pruner;
+    private final Traffic traffic = new Traffic();
     private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet();
     private volatile LogConfig config;
     private volatile EpochHistory epochs;
@@ -107,6 +108,10 @@ public final class Log {
         return sync;
     }
 
+    public Traffic traffic() {
+        return traffic;
+    }
+
     public LogPruner pruner() {
         return pruner;
     }
@@ -166,8 +171,10 @@ public final class Log {
             do {
                 results.add(run.offer(batches.get(results.size())));
             } while (results.size() < batches.size() && hasRoomFor(run, batches.get(results.size())));
+            long records = run.nextOffset() - segments.active().index().nextOffset();
             run.appendTo(segments.active(), wallMs, config.rolling().indexIntervalBytes());
             sync.appended(run.sizeBytes());
+            traffic.countIn(records, run.sizeBytes());
         } catch (IOException e) {
             results.subList(first, results.size()).clear();
             if (!services.reserve().releaseIfShort(run.sizeBytes())) {

@@ -11,6 +11,7 @@ import dev.sololog.storage.segment.Recency;
 import dev.sololog.storage.segment.SegmentFile;
 import dev.sololog.storage.segment.SegmentFolder;
 import dev.sololog.storage.time.Clock;
+import dev.sololog.storage.time.Latencies;
 import dev.sololog.storage.time.Loop;
 import java.io.Closeable;
 import java.io.IOException;
@@ -140,6 +141,15 @@ public final class LogStore implements Closeable {
 
     public Disk.Space space() throws IOException {
         return root.folder().space();
+    }
+
+    /** How long the sync rounds have taken. */
+    public Latencies syncLatencies() {
+        return services.rounds().latencies();
+    }
+
+    public boolean checkpointsFail() {
+        return checkpointsFail;
     }
 
     public boolean isDiskFull() {

@@ -4,6 +4,7 @@ import dev.sololog.storage.journal.Journal;
 import dev.sololog.storage.journal.JournalEntry;
 import dev.sololog.storage.log.LogSync.Piece;
 import dev.sololog.storage.log.LogSync.Tail;
+import dev.sololog.storage.time.Latencies;
 import dev.sololog.storage.time.Loop;
 import java.io.IOException;
 import java.io.SyncFailedException;
@@ -34,6 +35,7 @@ final class SyncRounds {
     private final Queue<Log> waiting = new ConcurrentLinkedQueue<>();
     private final Queue<Log> background = new ConcurrentLinkedQueue<>();
     private final AtomicLong appendedBytes = new AtomicLong();
+    private final Latencies latencies = new Latencies();
     private volatile long bytesAtLastRound;
 
     SyncRounds(Journal journal, StoreConfig.Sizes sizes, SpaceReserve reserve, Runnable onWork) {
@@ -49,6 +51,10 @@ final class SyncRounds {
 
     long appendedBytes() {
         return appendedBytes.get();
+    }
+
+    Latencies latencies() {
+        return latencies;
     }
 
     boolean isBehind() {
@@ -106,7 +112,14 @@ final class SyncRounds {
 
     private boolean run(List<Tail> tails) {
         try {
-            return makeDurable(tails);
+            long startNanos = System.nanoTime();
+            boolean complete = makeDurable(tails);
+            if (tails.stream().anyMatch(tail -> !tail.pieces().isEmpty())) {
+                synchronized (latencies) {
+                    latencies.record(System.nanoTime() - startNanos);
+                }
+            }
+            return complete;
         } catch (RuntimeException | OutOfMemoryError e) {
             // Nobody else knows of these tails, so their waiters would wait for ever.
             tails.forEach(tail -> fail(tail, new IOException(e)));

@@ -1,0 +1,71 @@
+package dev.sololog.broker;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.Endpoint;
+import dev.sololog.http.HttpListener;
+import dev.sololog.network.NetworkServer;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The broker's HTTP side, which starts before recovery ends and stops last. Any thread may use it. */
+final class Web implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Web.class);
+
+    private final Workers workers = new Workers("sololog-http-worker", 4);
+    private volatile @Nullable HttpListener listener;
+    private volatile @Nullable Running running;
+    private volatile boolean stopping;
+
+    /** The broker, once it serves clients. */
+    record Running(Services services, NetworkServer network, String clusterId) {}
+
+    /** Only an address that was asked for must be free: a second broker on a machine should still start. */
+    void bind(BrokerConfig config) throws BindException {
+        Optional<Endpoint> address = config.httpListener();
+        try {
+            if (address.isPresent()) {
+                listener = new HttpListener(address.get(), () -> Routes.of(this, workers));
+            }
+        } catch (BindException e) {
+            if (config.isSet(BrokerSettings.HTTP_LISTENER)) {
+                throw e;
+            }
+            LOG.warn("Running without health, metrics and the console. {}", e.getMessage());
+        }
+    }
+
+    Optional<InetSocketAddress> address() {
+        return Optional.ofNullable(listener).map(HttpListener::address);
+    }
+
+    void serve(Running broker) {
+        running = broker;
+    }
+
+    /** Null during recovery. */
+    @Nullable
+    Running running() {
+        return running;
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
+    /** Lets the requests under way finish while the services still work. Health is answered until {@link #close}. */
+    void stopServing() {
+        stopping = true;
+        workers.close();
+    }
+
+    @Override
+    public void close() {
+        stopServing();
+        Optional.ofNullable(listener).ifPresent(HttpListener::close);
+    }
+}

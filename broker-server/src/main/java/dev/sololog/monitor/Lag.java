@@ -1,0 +1,43 @@
+package dev.sololog.monitor;
+
+import dev.sololog.group.GroupSummary;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.Topics;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.Offsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How far a group is behind in one partition. */
+public record Lag(Topic topic, int partition, long committed, Offsets offsets) {
+    /** For each of the group's offsets whose partition still exists. */
+    public static List<Lag> of(GroupSummary group, Topics topics) {
+        List<Lag> lags = new ArrayList<>();
+        for (GroupSummary.Offset offset : group.offsets()) {
+            Topic topic = topics.find(offset.topicId());
+            if (topic != null
+                    && offset.offset() >= 0
+                    && offset.partition() < topic.logs().size()) {
+                lags.add(new Lag(
+                        topic,
+                        offset.partition(),
+                        offset.offset(),
+                        topic.log(offset.partition()).offsets()));
+            }
+        }
+        return lags;
+    }
+
+    /** As Kafka's tools count it, which includes offsets that retention has since deleted. */
+    public long records() {
+        return Math.max(0, offsets.highWatermark() - committed);
+    }
+
+    long firstUnread() {
+        return Math.max(committed, offsets.start());
+    }
+
+    Log log() {
+        return topic.log(partition);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sololog.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sololog.broker.TestBroker;
+import dev.sololog.broker.WebClient;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MetricsTest {
+    @TempDir
+    Path folder;
+
+    private TestBroker broker;
+
+    @BeforeEach
+    void start() {
+        broker = new TestBroker(folder, WebClient.ANY_PORT);
+    }
+
+    @AfterEach
+    void stop() {
+        broker.close();
+    }
+
+    private Map<String, Double> scrape() {
+        return new WebClient(broker, "Host: any.name.example")
+                .get("/metrics")
+                .body()
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .collect(Collectors.toMap(
+                        line -> line.substring(0, line.lastIndexOf(' ')).replace('"', '\''),
+                        line -> Double.valueOf(line.substring(line.lastIndexOf(' ')))));
+    }
+
+    private void produce(String topic, int count, long timestamp) {
+        try (var producer = broker.producer()) {
+            for (int i = 0; i < count; i++) {
+                producer.send(new ProducerRecord<>(topic, 0, timestamp, "k", "v"));
+            }
+        }
+    }
+
+    private void commit(String group, long offset) throws Exception {
+        broker.admin()
+                .alterConsumerGroupOffsets(
+                        group, Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(offset)))
+                .all()
+                .get();
+    }
+
+    @Test
+    void countsWhatClientsDo() {
+        broker.createTopic("orders", 2);
+        produce("orders", 10, System.currentTimeMillis());
+        broker.readAll("orders", 0);
+        assertThatThrownBy(
+                () -> broker.admin().deleteTopics(List.of("missing")).all().get());
+
+        Map<String, Double> metrics = scrape();
+        assertThat(metrics)
+                .containsEntry("kafka_brokers", 1.0)
+                .containsEntry("sololog_ready", 1.0)
+                .containsEntry("kafka_topic_partitions{topic='orders'}", 2.0)
+                .containsEntry("kafka_topic_partition_current_offset{partition='0',topic='orders'}", 10.0)
+                .containsEntry("kafka_topic_partition_oldest_offset{partition='1',topic='orders'}", 0.0)
+                .containsEntry("sololog_topic_records_in_total{topic='orders'}", 10.0)
+                .containsEntry("sololog_topic_records_out_total{topic='orders'}", 10.0)
+                .containsEntry("sololog_request_duration_seconds_count{api='DeleteTopics'}", 1.0)
+                .containsEntry(
+                        "sololog_request_errors_total{api='DeleteTopics',error='UNKNOWN_TOPIC_OR_PARTITION'}", 1.0)
+                .containsKeys("jvm_memory_used_bytes{area='heap'}", "process_cpu_seconds_total");
+        assertThat(metrics.get("sololog_topic_size_bytes{topic='orders'}"))
+                .isPositive()
+                .isEqualTo(metrics.get("sololog_topic_bytes_in_total{topic='orders'}"))
+                .isEqualTo(metrics.get("sololog_topic_bytes_out_total{topic='orders'}"));
+        assertThat(metrics.get("sololog_sync_duration_seconds_count")).isPositive();
+        assertThat(metrics.get("sololog_connections")).isPositive();
+    }
+
+    @Test
+    void lagIsToldInOffsetsAndInSeconds() throws Exception {
+        broker.createTopic("orders", 1);
+        produce("orders", 5, System.currentTimeMillis() - 7_200_000);
+        produce("orders", 5, System.currentTimeMillis() - 3_600_000);
+        commit("behind", 5);
+        commit("level", 10);
+
+        Map<String, Double> metrics = scrape();
+        assertThat(metrics)
+                .containsEntry("kafka_consumergroup_members{consumergroup='behind'}", 0.0)
+                .containsEntry(
+                        "kafka_consumergroup_current_offset{consumergroup='behind',partition='0',topic='orders'}", 5.0)
+                .containsEntry("kafka_consumergroup_lag{consumergroup='behind',partition='0',topic='orders'}", 5.0)
+                .containsEntry("kafka_consumergroup_lag_sum{consumergroup='behind',topic='orders'}", 5.0)
+                .containsEntry(
+                        "sololog_consumergroup_lag_seconds{consumergroup='level',partition='0',topic='orders'}", 0.0);
+        assertThat(metrics.get(
+                        "sololog_consumergroup_lag_seconds{consumergroup='behind',partition='0',topic='orders'}"))
+                .isBetween(3600.0, 7000.0);
+    }
+
+    @Test
+    void aGroupIdStaysText() throws Exception {
+        broker.createTopic("orders", 1);
+        commit("a\"} 1\nforged\\", 0);
+        assertThat(scrape()).containsKey("kafka_consumergroup_members{consumergroup='a\\'} 1\\nforged\\\\'}");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sololog.storage.log;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** What has gone into one log, counted under its lock, and out of it, since the broker started. Any thread reads it. */
+public final class Traffic {
+    private final LongAdder recordsOut = new LongAdder();
+    private final LongAdder bytesOut = new LongAdder();
+    private long recordsIn;
+    private long bytesIn;
+
+    void countIn(long records, long bytes) {
+        recordsIn += records;
+        bytesIn += bytes;
+    }
+
+    public void countOut(long records, long bytes) {
+        recordsOut.add(records);
+        bytesOut.add(bytes);
+    }
+
+    public long recordsIn() {
+        return recordsIn;
+    }
+
+    public long bytesIn() {
+        return bytesIn;
+    }
+
+    public long recordsOut() {
+        return recordsOut.sum();
+    }
+
+    public long bytesOut() {
+        return bytesOut.sum();
+    }
+}
