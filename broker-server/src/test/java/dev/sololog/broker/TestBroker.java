@@ -50,6 +50,11 @@ public final class TestBroker implements AutoCloseable {
         broker = machine == null ? Broker.start(config) : Broker.start(config, machine);
     }
 
+    /** Stops the broker until {@link #start}. */
+    public void stop() {
+        close();
+    }
+
     public void restart(String... changedSettings) {
         close();
         start(changedSettings);
