@@ -6,19 +6,27 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.TestBroker;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidRegularExpression;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -119,6 +127,42 @@ class OfficialClientTransactionTest {
             producer.commitTransaction();
         }
         assertThat(committed(0)).containsExactly("quick");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"classic", "consumer"})
+    void stagedOffsetsHoldUpTheNextOwnerUntilTheyCommit(String protocol) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = Map.of(FIRST, new OffsetAndMetadata(1));
+        try (KafkaProducer<String, String> producer = producer("id")) {
+            begin(producer, "output");
+            ConsumerGroupMetadata departed;
+            try (KafkaConsumer<String, String> first = member(protocol)) {
+                departed = first.groupMetadata();
+                producer.sendOffsetsToTransaction(offsets, departed);
+            }
+            try (KafkaConsumer<String, String> next = member(protocol)) {
+                assertThatThrownBy(() -> next.committed(Set.of(FIRST), Duration.ofMillis(200)))
+                        .isInstanceOf(TimeoutException.class);
+                producer.commitTransaction();
+                assertThat(next.committed(Set.of(FIRST))).isEqualTo(offsets);
+
+                producer.beginTransaction();
+                assertThatThrownBy(() -> producer.sendOffsetsToTransaction(offsets, departed))
+                        .isInstanceOf(CommitFailedException.class);
+                producer.abortTransaction();
+            }
+        }
+    }
+
+    private KafkaConsumer<String, String> member(String protocol) {
+        KafkaConsumer<String, String> consumer =
+                broker.consumer("group.id=g", "group.protocol=" + protocol, "enable.auto.commit=false");
+        consumer.subscribe(List.of("t"));
+        await().pollInSameThread().pollInterval(Duration.ofMillis(1)).until(() -> {
+            consumer.poll(Duration.ofMillis(20));
+            return !consumer.assignment().isEmpty();
+        });
+        return consumer;
     }
 
     @Test
