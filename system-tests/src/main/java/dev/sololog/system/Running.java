@@ -40,7 +40,12 @@ public final class Running implements AutoCloseable {
             Folders.delete(files);
             throw e;
         }
-        Runtime.getRuntime().addShutdownHook(reaper);
+        try {
+            Runtime.getRuntime().addShutdownHook(reaper);
+        } catch (IllegalStateException alreadyShuttingDown) {
+            discard();
+            throw alreadyShuttingDown;
+        }
     }
 
     public long pid() {

@@ -12,6 +12,7 @@ import dev.sololog.storage.time.SystemClock;
 import dev.sololog.system.Folders;
 import dev.sololog.system.bench.load.Batches;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
@@ -30,12 +31,18 @@ public class IndexBenchmark extends Microbenchmark {
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final SystemClock clock = new SystemClock();
-    private final Path folder = Files.createTempDirectory("sololog-index");
-    private final SegmentIndex index = Segment.copy(
-                    new SegmentFolder(new Folder(new LocalDisk(), folder), new HandleCache(16), new Recency(clock)), 0)
-            .index();
+    private final Path folder;
+    private final SegmentIndex index;
 
-    public IndexBenchmark() throws IOException {}
+    public IndexBenchmark() {
+        try {
+            folder = Files.createTempDirectory("sololog-index");
+            var home = new SegmentFolder(new Folder(new LocalDisk(), folder), new HandleCache(16), new Recency(clock));
+            index = Segment.copy(home, 0).index();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e); // JMH's generated subclasses declare no exceptions.
+        }
+    }
 
     /** Each batch holds one record, whose timestamp is its offset. */
     @Setup
