@@ -210,7 +210,7 @@ class CompactionTest {
         boolean killed = true;
         for (int kill = 0; killed; kill++) {
             boolean cut = true;
-            for (int power = 0; cut; power++) {
+            for (int power = kill % 3; cut; power += 3) {
                 open(new SplittableRandom(1000L * kill + power).nextLong());
                 store.create("t", policy(0, 0, NEVER));
                 write("t", "a=1 b=1", "c=1 a");

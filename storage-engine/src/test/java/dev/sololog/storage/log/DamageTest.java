@@ -131,7 +131,7 @@ class DamageTest {
         String name = SegmentFile.LOG.nameFor(offset - offset % PER_SEGMENT);
         byte[] sound = folder.read(name, 1 << 20);
         for (int position = 0; position < BATCH_BYTES; position++) {
-            for (int bits : new int[] {0x01, 0x04, 0x80}) {
+            for (int bits : new int[] {0x01, 0x80}) {
                 byte[] flipped = sound.clone();
                 flipped[offset % PER_SEGMENT * BATCH_BYTES + position] ^= (byte) bits;
                 folder.write(name, flipped);

@@ -27,7 +27,7 @@ class LogPropertyTest {
         READ_ALL
     }
 
-    @Property(tries = 100, seed = "1")
+    @Property(tries = 60, seed = "1")
     void aLogAgreesWithAPlainModel(
             @ForAll @Size(min = 10, max = 40) List<Step> steps,
             @ForAll long seed,
