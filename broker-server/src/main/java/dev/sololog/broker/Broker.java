@@ -112,6 +112,7 @@ public final class Broker implements AutoCloseable {
                 .forEach(warning -> LOG.warn("{}", warning));
         services.store().start();
         services.cleaner().start();
+        services.scheduler().start();
         network.serve(new Router(Handlers.all(services, clusterId)));
         web.serve(new Web.Running(services, network, clusterId));
         started.push(web::stopServing);

@@ -12,6 +12,7 @@ import dev.sololog.metadata.Topics;
 import dev.sololog.partition.FetchService;
 import dev.sololog.partition.PartitionService;
 import dev.sololog.partition.ProduceService;
+import dev.sololog.schedule.Scheduler;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StoredStateLog;
 import dev.sololog.storage.cleaner.Cleaner;
@@ -39,6 +40,7 @@ public final class Services implements Closeable {
     private final TopicAdmin topicAdmin;
     private final ConfigAdmin configAdmin;
     private final ProducerIds producerIds;
+    private final Scheduler scheduler;
     private final ProduceService produce;
     private final FetchService fetch;
     private final PartitionService partitions;
@@ -54,7 +56,7 @@ public final class Services implements Closeable {
         this.metadata = new Metadata(
                 store,
                 config,
-                List.of(TopicNames.OFFSETS, TopicNames.TRANSACTIONS),
+                List.of(TopicNames.OFFSETS, TopicNames.TRANSACTIONS, TopicNames.SCHEDULE),
                 clock,
                 adminThread,
                 machine.random());
@@ -75,7 +77,9 @@ public final class Services implements Closeable {
         this.transactions = new TransactionCoordinator(
                 stateLog(TopicNames.TRANSACTIONS), topics, groups, producerIds, TransactionSettings.of(config), clock);
         this.transactionAdmin = new TransactionAdmin(transactions, topics, clock, workers);
-        this.produce = new ProduceService(topics, transactions, clock, workers);
+        this.scheduler = new Scheduler(topics, store, stateLog(TopicNames.SCHEDULE), producerIds, clock);
+        metadata.onTopicsChanged(scheduler::topicsChanged);
+        this.produce = new ProduceService(topics, transactions, scheduler, clock, workers);
         CompletableFuture<Void> decidedAreEnded = transactions.start();
         while (!decidedAreEnded.isDone()) {
             store.syncStep();
@@ -130,6 +134,10 @@ public final class Services implements Closeable {
         return producerIds;
     }
 
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
     public ProduceService produce() {
         return produce;
     }
@@ -158,6 +166,7 @@ public final class Services implements Closeable {
     public void close() throws IOException {
         transactions.close();
         groups.close();
+        scheduler.close();
         cleaner.close();
         store.close();
     }

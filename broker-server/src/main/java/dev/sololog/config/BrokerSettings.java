@@ -141,6 +141,11 @@ public final class BrokerSettings {
             FLAG,
             false,
             "Refuse requests for more than one replica, instead of serving them with one.");
+    public static final Setting<Integer> SCHEDULE_MAX_PENDING = declare(
+            "schedule.max.pending",
+            intFrom(1),
+            2_000_000,
+            "Records that may wait in all waiting rooms together. Each takes up to 30 bytes of heap.");
     public static final Setting<Integer> MAX_PARTITIONS =
             declare("max.partitions", intFrom(1), 20_000, "The most partitions, over all topics.", DYNAMIC);
 

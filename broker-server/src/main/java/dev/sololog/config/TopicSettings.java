@@ -178,6 +178,16 @@ public final class TopicSettings {
             HOUR_MS,
             "Under CreateTime, a record dated further than this in the future is refused.",
             "log.message.timestamp.after.max.ms");
+    public static final Setting<String> SCHEDULE_TARGET_TOPIC = declare(
+            "schedule.target.topic",
+            new Syntax.Text(ConfigType.STRING),
+            "",
+            "Makes the topic a waiting room, whose records are appended to this topic when they are due.");
+    public static final Setting<Long> SCHEDULE_DELAY_MS = declare(
+            "schedule.delay.ms",
+            longFrom(0),
+            0L,
+            "In a waiting room, how long a record without a deliver-at or deliver-after header waits.");
     public static final Setting<Integer> MIN_INSYNC_REPLICAS = declare(
             "min.insync.replicas",
             intFrom(1),

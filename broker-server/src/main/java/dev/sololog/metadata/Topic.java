@@ -1,6 +1,7 @@
 package dev.sololog.metadata;
 
 import dev.sololog.config.TopicConfig;
+import dev.sololog.config.TopicSettings;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.record.BatchRules;
@@ -12,6 +13,15 @@ import java.util.UUID;
 public record Topic(UUID id, String name, List<Log> logs, TopicConfig config, BatchRules rules, boolean lacksReplicas) {
     public boolean isInternal() {
         return TopicNames.isInternal(name);
+    }
+
+    /** The topic that this one's records go to when they are due, or the empty string if it is no waiting room. */
+    public String scheduleTarget() {
+        return config.get(TopicSettings.SCHEDULE_TARGET_TOPIC);
+    }
+
+    public boolean isWaitingRoom() {
+        return !scheduleTarget().isEmpty();
     }
 
     /** Throws if the topic has no such partition. */

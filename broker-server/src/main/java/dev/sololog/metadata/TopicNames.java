@@ -7,13 +7,14 @@ import dev.sololog.protocol.ErrorCode;
 public final class TopicNames {
     public static final String OFFSETS = "__consumer_offsets";
     public static final String TRANSACTIONS = "__transaction_state";
+    public static final String SCHEDULE = "__schedule_state";
 
     private static final int MAX_LENGTH = 249;
 
     private TopicNames() {}
 
     public static boolean isInternal(String name) {
-        return name.equals(OFFSETS) || name.equals(TRANSACTIONS);
+        return name.equals(OFFSETS) || name.equals(TRANSACTIONS) || name.equals(SCHEDULE);
     }
 
     public static void requireLegal(String name) {

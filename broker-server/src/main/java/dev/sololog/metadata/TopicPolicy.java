@@ -20,7 +20,7 @@ final class TopicPolicy {
 
     static TopicConfig configOf(String name, Map<String, String> overrides, BrokerConfig broker) {
         if (!TopicNames.isInternal(name)) {
-            return broker.topicConfig(overrides);
+            return broker.topicConfig(WaitingRooms.withImplied(overrides));
         }
         int segmentBytes = name.equals(TopicNames.OFFSETS)
                 ? broker.get(BrokerSettings.OFFSETS_TOPIC_SEGMENT_BYTES)
@@ -41,10 +41,10 @@ final class TopicPolicy {
     }
 
     static LogConfig logConfig(String name, TopicConfig config, BrokerConfig broker) {
+        boolean alwaysSyncs = (TopicNames.isInternal(name) && !name.equals(TopicNames.OFFSETS))
+                || !config.get(TopicSettings.SCHEDULE_TARGET_TOPIC).isEmpty();
         return logConfig(
-                config,
-                name.equals(TopicNames.TRANSACTIONS)
-                        || broker.get(BrokerSettings.LOG_DURABILITY).equals("sync"));
+                config, alwaysSyncs || broker.get(BrokerSettings.LOG_DURABILITY).equals("sync"));
     }
 
     private static LogConfig logConfig(TopicConfig config, boolean durable) {

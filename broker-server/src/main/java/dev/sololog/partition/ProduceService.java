@@ -8,6 +8,8 @@ import dev.sololog.protocol.record.BatchRules;
 import dev.sololog.protocol.record.BatchValidator;
 import dev.sololog.protocol.record.Compression;
 import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.schedule.Scheduler;
 import dev.sololog.security.Caller;
 import dev.sololog.storage.time.Clock;
 import java.util.List;
@@ -38,12 +40,15 @@ public final class ProduceService {
 
     private final Topics topics;
     private final Admissions admissions;
+    private final Scheduler scheduler;
     private final Clock clock;
     private final Executor workers;
 
-    public ProduceService(Topics topics, Admissions.Registrar transactions, Clock clock, Executor workers) {
+    public ProduceService(
+            Topics topics, Admissions.Registrar transactions, Scheduler scheduler, Clock clock, Executor workers) {
         this.topics = topics;
         this.admissions = new Admissions(transactions, workers);
+        this.scheduler = scheduler;
         this.clock = clock;
         this.workers = workers;
     }
@@ -97,8 +102,12 @@ public final class ProduceService {
                     return false;
                 }
                 capped = inline && usesCodec && size < rules.maxInflatedBytes();
-                write.accept(
-                        topic, BatchValidator.validate(write.records(), capped ? capped(rules, size) : rules, wallMs));
+                RecordBatch batch =
+                        BatchValidator.validate(write.records(), capped ? capped(rules, size) : rules, wallMs);
+                if (topic.isWaitingRoom()) {
+                    scheduler.admit(topic, batch);
+                }
+                write.accept(topic, batch);
             } catch (ApiException | InvalidBatchException e) {
                 if (capped
                         && e instanceof InvalidBatchException invalid

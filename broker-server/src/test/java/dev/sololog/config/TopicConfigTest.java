@@ -19,13 +19,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TopicConfigTest {
+    private static final List<String> OWN_KEYS = List.of("schedule.target.topic", "schedule.delay.ms");
+
     private final BrokerConfig broker = BrokerConfig.of(Map.of());
 
     @Test
     void aBareTopicShowsKafkasKeysAsDefaults() {
         List<ConfigEntry> entries = broker.topicConfig(Map.of()).describe();
 
-        assertThat(entries).hasSize(37).allMatch(e -> e.source() == ConfigSource.DEFAULT_CONFIG && e.value() != null);
+        assertThat(entries)
+                .hasSize(37 + OWN_KEYS.size())
+                .allMatch(e -> e.source() == ConfigSource.DEFAULT_CONFIG && e.value() != null);
         assertThat(entry(entries, "retention.ms").value()).isEqualTo("604800000");
         assertThat(entry(entries, "max.message.bytes").value()).isEqualTo("1048588");
     }

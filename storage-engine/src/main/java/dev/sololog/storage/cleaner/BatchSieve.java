@@ -3,6 +3,7 @@ package dev.sololog.storage.cleaner;
 import dev.sololog.protocol.record.BatchFilter;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
+import dev.sololog.storage.log.AbortedRanges;
 import dev.sololog.storage.log.LogConfig;
 import java.io.IOException;
 import java.nio.ByteBuffer;

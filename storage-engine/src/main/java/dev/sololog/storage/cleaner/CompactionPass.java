@@ -3,6 +3,7 @@ package dev.sololog.storage.cleaner;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
 import dev.sololog.storage.cleaner.CompactionPlan.Source;
+import dev.sololog.storage.log.AbortedRanges;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.segment.SegmentSummary;
 import java.io.IOException;

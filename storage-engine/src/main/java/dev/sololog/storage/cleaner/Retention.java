@@ -101,7 +101,7 @@ final class Retention {
         String rule = "";
         for (Segment segment : log.segments().all()) {
             SegmentSummary summary = log.reader().summary(segment);
-            if (summary.nextOffset() > offsets.stable()) {
+            if (summary.nextOffset() > log.deletableOffset()) {
                 break;
             }
             if (summary.nextOffset() > start) {

@@ -92,7 +92,9 @@ final class Checkpointer {
     }
 
     private void record(boolean clean) throws IOException {
-        long expiredMs = services.clock().wallMs() - config.producerExpiryMs();
+        // Not in recovery: after a long stop, the broker's own producers still have appends to finish.
+        boolean recovering = journal.generation() > recordedGeneration + 1;
+        long expiredMs = recovering ? Long.MIN_VALUE : services.clock().wallMs() - config.producerExpiryMs();
         List<Log> included = new ArrayList<>();
         Map<LogId, LogState> states = new LinkedHashMap<>();
         for (Log log : logs.get()) {

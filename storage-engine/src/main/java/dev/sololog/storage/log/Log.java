@@ -44,6 +44,7 @@ public final class Log {
     private volatile EpochHistory epochs;
     private volatile Offsets offsets = new Offsets(0, 0, 0, 0);
     private volatile @Nullable LogException refusal;
+    private volatile long heldOffset = Long.MAX_VALUE;
     private long startOffset;
 
     Log(LogId id, String name, LogConfig config, LogServices services, LogRecovery.Result recovered) {
@@ -240,6 +241,20 @@ public final class Log {
         }
     }
 
+    /** Keeps the records from that offset on from every kind of deletion; {@code Long.MAX_VALUE} keeps none. */
+    public void holdFrom(long offset) {
+        heldOffset = offset;
+    }
+
+    /** The offset below which records may be deleted: they are stable, and nobody holds them. */
+    public long deletableOffset() {
+        return Math.min(offsets.stable(), heldOffset);
+    }
+
+    public long heldOffset() {
+        return heldOffset;
+    }
+
     /** Hides the records below the offset. That is durable, and their segments may go, after the next checkpoint. */
     public void advanceStart(long offset) throws IOException {
         if (offset > offsets.highWatermark()) {
@@ -262,6 +277,10 @@ public final class Log {
 
     public synchronized boolean isAdmitted(long producerId, short epoch) {
         return producers.isAdmitted(producerId, epoch);
+    }
+
+    public synchronized ProducerState producer(long producerId) {
+        return producers.get(producerId);
     }
 
     public synchronized List<ProducerState> producers() {

@@ -160,6 +160,11 @@ public final class LogStore implements Closeable {
         checkpointer.checkpoint(false);
     }
 
+    /** Runs a sync round for these logs on this thread, which must be one that may block. */
+    public void syncNow(List<Log> some) throws IOException {
+        services.rounds().runAlone(some);
+    }
+
     /** Makes a log's start durable, unless another caller's checkpoint just has. */
     public void checkpointStartOf(Log log) throws IOException {
         checkpointer.checkpointStartOf(log);

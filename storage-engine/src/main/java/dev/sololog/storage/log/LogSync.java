@@ -100,7 +100,7 @@ public final class LogSync {
 
     /** Like {@link #request}, but does the work on this thread, which must be one that may block. */
     public void syncNow() throws IOException {
-        services.rounds().runAlone(log);
+        services.rounds().runAlone(List.of(log));
     }
 
     /** Called under the log's lock. */

@@ -91,11 +91,11 @@ final class SyncRounds {
         run(tails);
     }
 
-    void runAlone(Log log) throws IOException {
-        Tail tail = log.sync().takeTailAside();
-        run(List.of(tail));
+    void runAlone(List<Log> logs) throws IOException {
+        List<Tail> tails = logs.stream().map(log -> log.sync().takeTailAside()).toList();
+        run(tails);
         try {
-            tail.done().join();
+            tails.forEach(tail -> tail.done().join());
         } catch (CompletionException e) {
             throw new IOException(String.valueOf(e.getCause()), e);
         }

@@ -1,7 +1,6 @@
-package dev.sololog.storage.cleaner;
+package dev.sololog.storage.log;
 
 import dev.sololog.protocol.record.RecordBatch;
-import dev.sololog.storage.log.LogReader;
 import dev.sololog.storage.segment.AbortedTransaction;
 import java.io.IOException;
 import java.util.HashMap;
@@ -13,18 +12,18 @@ import java.util.TreeMap;
  * Tells whether a batch belongs to an aborted transaction. It holds those of one window of offsets at a time, so memory
  * does not grow with the log. Owned by one thread.
  */
-final class AbortedRanges {
+public final class AbortedRanges {
     private static final long WINDOW_OFFSETS = 20_000;
 
     private final LogReader reader;
     private final Map<Long, NavigableMap<Long, Long>> markerByFirstOffset = new HashMap<>();
     private long windowStart = -WINDOW_OFFSETS;
 
-    AbortedRanges(LogReader reader) {
+    public AbortedRanges(LogReader reader) {
         this.reader = reader;
     }
 
-    boolean contains(RecordBatch batch) throws IOException {
+    public boolean contains(RecordBatch batch) throws IOException {
         if (!batch.isTransactional()) {
             return false;
         }

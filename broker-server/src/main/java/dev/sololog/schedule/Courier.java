@@ -1,0 +1,96 @@
+package dev.sololog.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sololog.metadata.ProducerIds;
+import dev.sololog.metadata.Topic;
+import dev.sololog.protocol.record.BatchBuilder;
+import dev.sololog.protocol.record.BatchRules;
+import dev.sololog.protocol.record.Compression;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.schedule.Intent.Move;
+import dev.sololog.schedule.Intent.Place;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.time.Clock;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Appends waiting records to their target, as an idempotent producer of the broker's own. */
+final class Courier {
+    private static final int MAX_BATCH_BYTES = 64 * 1024;
+    private static final short EPOCH = 0;
+
+    private final LogStore store;
+    private final ProducerIds producerIds;
+    private final Clock clock;
+    private long producerId = RecordBatch.NO_PRODUCER_ID;
+
+    Courier(LogStore store, ProducerIds producerIds, Clock clock) {
+        this.store = store;
+        this.producerIds = producerIds;
+        this.clock = clock;
+    }
+
+    Intent plan(Topic target, List<Parcel> parcels) {
+        if (producerId == RecordBatch.NO_PRODUCER_ID) {
+            producerId = producerIds.next().join();
+        }
+        Map<Integer, Integer> nextSequences = new HashMap<>();
+        List<Move> moves = new ArrayList<>(parcels.size());
+        for (Parcel parcel : parcels) {
+            int partition = parcel.partitionAmong(target.logs().size());
+            int sequence = nextSequences.computeIfAbsent(
+                    partition, key -> target.log(key).producer(producerId).nextSequence(EPOCH));
+            moves.add(new Move(parcel.place(), partition, sequence));
+            nextSequences.put(partition, (sequence + 1) & Integer.MAX_VALUE);
+        }
+        return new Intent(target.id(), producerId, moves);
+    }
+
+    /** Appends what the target lacks of the intent, and makes all of it durable. */
+    void deliver(Intent intent, Topic target, Map<Place, Parcel> parcels) throws IOException {
+        Map<Integer, List<Move>> byPartition =
+                intent.moves().stream().collect(Collectors.groupingBy(Move::targetPartition));
+        List<Log> logs = new ArrayList<>();
+        for (Map.Entry<Integer, List<Move>> partition : byPartition.entrySet()) {
+            Log log = target.log(partition.getKey());
+            List<Move> moves = partition.getValue();
+            int lastStored = log.producer(intent.producerId()).lastSequence();
+            int next = moves.stream().map(Move::sequence).toList().indexOf(lastStored) + 1;
+            while (next < moves.size()) {
+                RecordBatch batch =
+                        batchOf(moves.subList(next, moves.size()), intent.producerId(), target.rules(), parcels);
+                log.append(batch);
+                next += batch.recordCount();
+            }
+            logs.add(log);
+        }
+        store.syncNow(logs);
+    }
+
+    /** A batch of the first moves. It always takes one: a record that was accepted once is never refused. */
+    private RecordBatch batchOf(List<Move> moves, long producer, BatchRules rules, Map<Place, Parcel> parcels) {
+        long wallMs = clock.wallMs();
+        BatchBuilder builder = new BatchBuilder()
+                .producer(producer, EPOCH, moves.get(0).sequence())
+                .compression(Objects.requireNonNullElse(rules.targetCompression(), Compression.NONE));
+        for (int i = 0;
+                i < moves.size()
+                        && (i == 0 || builder.sizeInBytes() < Math.min(MAX_BATCH_BYTES, rules.maxBatchBytes() / 2));
+                i++) {
+            Parcel parcel = requireNonNull(parcels.get(moves.get(i).source()));
+            builder.add(wallMs, parcel.key(), parcel.value(), parcel.headers());
+        }
+        RecordBatch batch = builder.build();
+        if (rules.logAppendTime()) {
+            batch.stampAppendTime(wallMs);
+        }
+        return batch;
+    }
+}

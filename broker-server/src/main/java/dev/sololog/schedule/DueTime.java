@@ -1,0 +1,74 @@
+package dev.sololog.schedule;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.protocol.record.Header;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads from a record's headers when it is due. Fractions of a millisecond round up, since early is never right. */
+final class DueTime {
+    static final String AT = "deliver-at";
+    static final String AFTER = "deliver-after";
+
+    private static final int MAX_VALUE_BYTES = 100;
+    private static final int NANOS_TO_ROUND_UP = 999_999;
+
+    private DueTime() {}
+
+    /** Throws {@link IllegalArgumentException}, naming the header, if one is bad. */
+    static long of(List<Header> headers, long arrivalMs, long defaultDelayMs) {
+        Header found = null;
+        for (Header header : headers) {
+            if (header.key().equals(AT) || header.key().equals(AFTER)) {
+                if (found != null) {
+                    throw new IllegalArgumentException(
+                            "A record may have one header " + AT + " or one " + AFTER + ", not more.");
+                }
+                found = header;
+            }
+        }
+        if (found == null) {
+            return after(arrivalMs, defaultDelayMs);
+        }
+        byte[] value = Objects.requireNonNullElse(found.value(), new byte[0]);
+        String text = new String(value, 0, Math.min(value.length, MAX_VALUE_BYTES), UTF_8).strip();
+        boolean absolute = found.key().equals(AT);
+        long ms = value.length > MAX_VALUE_BYTES ? -1 : parse(text, absolute);
+        if (ms < 0) {
+            throw new IllegalArgumentException("The header " + found.key() + " is '" + text + "'. It must be text: "
+                    + (absolute
+                            ? "epoch milliseconds, or an ISO-8601 time with a zone such as 2030-01-31T09:00:00Z."
+                            : "milliseconds, or an ISO-8601 duration such as PT15M, and not negative."));
+        }
+        return absolute ? ms : after(arrivalMs, ms);
+    }
+
+    static long after(long arrivalMs, long delayMs) {
+        return arrivalMs + Math.min(delayMs, Long.MAX_VALUE / 2);
+    }
+
+    /** Negative if the text is bad. */
+    private static long parse(String text, boolean absolute) {
+        try {
+            if (text.chars().allMatch(c -> c >= '0' && c <= '9')) {
+                return Long.parseLong(text);
+            }
+            if (absolute) {
+                return Math.max(
+                        0,
+                        ZonedDateTime.parse(text)
+                                .plusNanos(NANOS_TO_ROUND_UP)
+                                .toInstant()
+                                .toEpochMilli());
+            }
+            Duration delay = Duration.parse(text);
+            return delay.isNegative() ? -1 : delay.plusNanos(NANOS_TO_ROUND_UP).toMillis();
+        } catch (NumberFormatException | DateTimeException | ArithmeticException bad) {
+            return -1;
+        }
+    }
+}
