@@ -74,7 +74,7 @@ public final class Call {
         replyVersion = version;
     }
 
-    /** Sets what to do if the client leaves while the reply is awaited. */
+    /** Sets how to cut the wait for the reply short, if the client leaves or the request's memory is needed. */
     public void onAbandon(Runnable action) {
         onAbandon = action;
     }

@@ -134,7 +134,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 sendReplies();
             } while (canBegin());
             regulateReading();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             exceptionCaught(context, e);
         } finally {
             advancing = false;
@@ -217,7 +217,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void regulateReading() {
         memory.hold(frames.heldBytes() + bytesInUse + decodedBytes + replies.heldBytes());
-        if (inputEnded) {
+        if (inputEnded || memory.isBurden()) {
             unanswered.forEach(exchange -> exchange.call().abandon());
         }
         if (isFinished()) {
@@ -253,6 +253,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             exceptionCaught(
                     context,
                     new BadFrameException("it stalled after " + frames.partialBytes() + " bytes of a request"));
+        } else if (replies.heldBytes() > 0 && memory.isBurden() && deadlines.isSilent(nowMs)) {
+            exceptionCaught(context, new BadFrameException("it does not read its replies, and memory is short"));
         }
     }
 

@@ -34,6 +34,11 @@ final class Deadlines {
         return maxIdleMs >= 0 && nowMs - lastActiveMs >= maxIdleMs;
     }
 
+    /** Called after {@link #isIdle}. */
+    boolean isSilent(long nowMs) {
+        return nowMs - lastActiveMs >= STALL_MS;
+    }
+
     /** Called after {@link #isIdle} while a frame is half received. */
     boolean isStalled(long nowMs, int receivedBytes) {
         if (frameStartMs < 0) {

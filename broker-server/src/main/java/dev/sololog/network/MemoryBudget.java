@@ -76,6 +76,11 @@ final class MemoryBudget {
             return heldBytes < ALWAYS_ALLOWED_BYTES || !isExhausted() || (!busy && overdraw(this));
         }
 
+        /** Whether memory is short and this account holds a part of it worth having back. */
+        boolean isBurden() {
+            return heldBytes >= ALWAYS_ALLOWED_BYTES && isExhausted();
+        }
+
         boolean mayReadMuch() {
             return !isExhausted() || equals(overdrawn);
         }

@@ -8,7 +8,6 @@ import static dev.sololog.broker.Requests.fetch;
 import static dev.sololog.broker.Requests.listOffsets;
 import static dev.sololog.broker.Requests.machine;
 import static dev.sololog.broker.Requests.metadata;
-import static dev.sololog.broker.Requests.offsetOf;
 import static dev.sololog.broker.Requests.partitionOf;
 import static dev.sololog.broker.Requests.produce;
 import static dev.sololog.broker.Requests.resultOf;
@@ -16,6 +15,7 @@ import static dev.sololog.broker.Requests.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sololog.broker.LogLines;
 import dev.sololog.broker.RawClient;
 import dev.sololog.broker.TestBroker;
 import dev.sololog.storage.time.FakeClock;
@@ -32,7 +32,7 @@ import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
 import org.apache.kafka.common.message.DescribeConfigsResponseData;
-import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -124,22 +124,29 @@ class LimitsTest {
     }
 
     @Test
-    void aWaitingRequestCountsAgainstTheBudgetUntilItIsAnswered() throws IOException {
+    void aLargeLongPollEndsEarlyWhenMemoryIsShort() {
         try (TestBroker broker = start("queued.max.request.bytes=20000");
-                RawClient waiting = broker.raw();
-                RawClient large = broker.raw();
-                RawClient small = broker.raw()) {
-            FetchRequestData padded = fetch("t", 0)
-                    .setMaxWaitMs(10_000)
-                    .setRackId("r".repeat(32_000))
-                    .setClusterId("c".repeat(32_000));
-            waiting.send(padded, BY_NAME);
-            pass(broker, 2);
-            large.send(produce("t", 0, 1, batch("v".repeat(60_000))), BY_NAME);
-            pass(broker, 2);
-            assertThat(offsetOf(small, "t", -1).offset()).isZero();
-            pass(broker, 10);
-            assertThat(resultOf(large.receive()).baseOffset()).isZero();
+                RawClient client = broker.raw()) {
+            broker.createTopic("wide", 100);
+            FetchResponseData reply =
+                    client.call(fetch("wide", new long[100]).setMaxWaitMs(Integer.MAX_VALUE), BY_NAME);
+            assertThat(reply.responses().get(0).partitions())
+                    .hasSize(100)
+                    .allMatch(partition -> partition.errorCode() == 0);
+        }
+    }
+
+    @Test
+    void aClientThatReadsNoRepliesIsClosedWhenMemoryIsShort() {
+        String[] names =
+                IntStream.range(0, 100).mapToObj(i -> i + "n".repeat(30_000)).toArray(String[]::new);
+        try (TestBroker broker = start("queued.max.request.bytes=20000", "socket.send.buffer.bytes=8192");
+                RawClient deaf = broker.raw();
+                LogLines log = new LogLines()) {
+            deaf.send(metadata(names), 12);
+            await().until(deaf::hasReply);
+            pass(broker, 35);
+            assertThat(log.lines()).singleElement().asString().contains("does not read its replies");
         }
     }
 
