@@ -48,6 +48,13 @@ final class Commands {
 
     private Commands() {}
 
+    /** The commands that stand in for one of Kafka's scripts, and so have an alias in {@code bin/}. */
+    static List<String> aliased() {
+        return NAMES.stream()
+                .filter(name -> !List.of("health", "completion").contains(name))
+                .toList();
+    }
+
     private static Tool create(String name) {
         return switch (name) {
             case "topics" -> new TopicsTool();

@@ -18,10 +18,8 @@ final class CompletionTool extends Tool {
             root.addSubcommand(name, Commands.parser(name).setCommandName(name));
         }
         terminal.println(AutoComplete.bash("sololog", new CommandLine(root)));
-        for (String name : Commands.NAMES) {
-            if (!name.equals("completion")) {
-                terminal.println(AutoComplete.bash(alias(name), Commands.parser(name)));
-            }
+        for (String name : Commands.aliased()) {
+            terminal.println(AutoComplete.bash(alias(name), Commands.parser(name)));
         }
     }
 

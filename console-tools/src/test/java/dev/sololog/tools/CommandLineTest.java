@@ -102,8 +102,7 @@ class CommandLineTest {
                 scripts.append(Files.readString(alias));
             }
         }
-        assertThat(Commands.NAMES)
-                .filteredOn(name -> !name.equals("completion"))
+        assertThat(Commands.aliased())
                 .allSatisfy(name -> assertThat(scripts).contains("/sololog\" " + name + " \"$@\"\n"));
     }
 }

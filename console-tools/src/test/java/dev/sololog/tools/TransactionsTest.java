@@ -1,0 +1,50 @@
+package dev.sololog.tools;
+
+import static dev.sololog.tools.client.Replies.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
+
+class TransactionsTest extends WithBroker {
+    @Test
+    void showsWhatHoldsTheStableOffsetBack() {
+        String topic = topicHolding("before\n");
+        Map<String, Object> settings = Map.of("bootstrap.servers", address(), "transactional.id", "stuck");
+        try (Producer<String, String> producer =
+                new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            await(producer.send(new ProducerRecord<>(topic, "open")));
+
+            assertThat(run("transactions list").rows()).anyMatch(row -> row.matches("stuck 0 \\d+ Ongoing"));
+            assertThat(run("transactions describe").rows())
+                    .endsWith(
+                            "TransactionalId Topic Partition FirstOffset StableOffset EndOffset HoldsBack",
+                            "stuck " + topic + " 0 1 1 2 true");
+            assertThat(readAll(topic, "--isolation-level", "read_committed").lines())
+                    .containsExactly("before");
+            producer.abortTransaction();
+        }
+        Background.eventually(
+                () -> assertThat(run("transactions describe --output json").ok())
+                        .isEqualTo("{\"transactions\":[],\"partitions\":[]}\n"));
+        assertThat(readAll(topic, "--isolation-level", "read_committed").lines())
+                .containsExactly("before");
+        run("transactions describe --transactional-id absent").fails("'absent'");
+    }
+
+    @Test
+    void untilEndPassesAFinalMarker() {
+        String topic = topic();
+        run("producer-perf-test --num-records 2 --payload-monotonic --transactional-id load --topic", topic)
+                .ok();
+        Background.eventually(
+                () -> assertThat(run("get-offsets --topic", topic).lines()).containsExactly(topic + ":0:3"));
+        assertThat(readAll(topic).lines()).containsExactly("0", "1");
+    }
+}
