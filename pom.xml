@@ -349,6 +349,20 @@
   </build>
 
   <profiles>
+    <!-- Leaves out the unit tests, which a plain "mvn verify" runs. The profile's tests are in system-tests. -->
+    <profile>
+      <id>system</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the start script does. -->
     <profile>
       <id>checks</id>

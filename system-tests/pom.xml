@@ -67,11 +67,12 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests tagged "system": those that need more than a JDK, or much time. .ci/run installs what they need. -->
+    <!-- Runs only the tests tagged "system": those that need more than a JDK, or much time. .ci/run installs what they need. -->
     <profile>
       <id>system</id>
       <properties>
         <excluded.tags />
+        <groups>system</groups>
       </properties>
     </profile>
     <!-- For benchmark.sh. -->
