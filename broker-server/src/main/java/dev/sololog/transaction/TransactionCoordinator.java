@@ -1,5 +1,6 @@
 package dev.sololog.transaction;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.sololog.group.Commit;
@@ -106,6 +107,10 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
                     "Give a transactional id, and both or neither of producer id and epoch.");
+        }
+        // Bytes that were not UTF-8 have grown in decoding.
+        if (id.getBytes(UTF_8).length > Short.MAX_VALUE) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "A transactional id may have 32767 bytes of UTF-8.");
         }
         if (timeoutMs <= 0 || timeoutMs > settings.maxTimeoutMs()) {
             throw new ApiException(

@@ -214,6 +214,31 @@ class CoordinatorTest {
     }
 
     @Test
+    void aTransactionEndsOnAFullDisk() {
+        SimulatedProducer producer = producer("id", 2);
+        producer.write("a");
+        producer.stage(1);
+        broker.services.store().backgroundStep(); // Sets the reserve aside.
+        broker.disk.setUsableBytes(0);
+        producer.end(true);
+        broker.cutPowerAndStart();
+        assertThat(broker.committed(0)).containsExactly("a");
+        assertThat(broker.offset().offset()).isEqualTo(1);
+    }
+
+    @Test
+    void theLongestIdSurvivesARestartAndALongerOneIsRefused() {
+        String longest = "x".repeat(Short.MAX_VALUE);
+        producer(longest, 2);
+        assertThat(broker.outcome(broker.services
+                        .transactions()
+                        .initProducer(CALLER, "\uFFFD".repeat(11_000), TIMEOUT_MS, Producer.NONE)))
+                .isEqualTo(ErrorCode.INVALID_REQUEST);
+        broker.cutPowerAndStart();
+        assertThat(ids()).containsExactly(longest);
+    }
+
+    @Test
     void aTimeoutThatCannotBeRecordedIsRetried() {
         producer("id", 2).write("a");
         broker.disk.refuse(operation -> operation.path().toString().contains(TopicNames.TRANSACTIONS));
