@@ -2,12 +2,16 @@ package dev.sololog.broker;
 
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.ConfigException;
 import dev.sololog.config.Listener;
+import dev.sololog.config.ListenerConfig;
 import dev.sololog.network.NetworkServer;
 import dev.sololog.network.Router;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.Uuids;
 import dev.sololog.protocol.record.NativeLibraries;
+import dev.sololog.security.PlainUsers;
+import dev.sololog.security.tls.ServerTls;
 import dev.sololog.state.UnknownStateException;
 import dev.sololog.storage.disk.LocalDisk;
 import dev.sololog.storage.folder.DataFolder;
@@ -67,6 +71,20 @@ public final class Broker implements AutoCloseable {
         return start(config, machine, List.of(), config.isSet(BrokerSettings.HTTP_LISTENER));
     }
 
+    /** Reads the users and certificates that the settings name, and throws a {@link ConfigException} if it cannot. */
+    public static void check(BrokerConfig config) {
+        try (SystemClock clock = new SystemClock()) {
+            for (ListenerConfig listener : config.listenerConfigs()) {
+                if (listener.listener().usesSasl()) {
+                    new PlainUsers(listener);
+                }
+                if (listener.listener().usesTls()) {
+                    new ServerTls(listener, clock);
+                }
+            }
+        }
+    }
+
     private static Broker start(BrokerConfig config, Machine machine, List<AutoCloseable> owned, boolean withHttp) {
         Deque<AutoCloseable> started = new ArrayDeque<>(owned);
         try {
@@ -113,7 +131,12 @@ public final class Broker implements AutoCloseable {
         services.store().start();
         services.cleaner().start();
         services.scheduler().start();
-        network.serve(new Router(Handlers.all(services, clusterId)));
+        if (config.listeners().stream().anyMatch(Listener::usesSasl)
+                && !services.logins().hasUsers()) {
+            LOG.warn(
+                    "Nobody can log in by SASL yet. Stop the broker and add a user with kafka-storage.sh format --add-scram.");
+        }
+        network.serve(new Router(Handlers.all(services, clusterId)), services.logins(), machine.random(), workers);
         web.serve(new Web.Running(services, network, clusterId));
         started.push(web::stopServing);
     }
@@ -144,7 +167,8 @@ public final class Broker implements AutoCloseable {
     private static StartupException explain(Exception failure, BrokerConfig config) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        if (cause instanceof DataFolderException
+        if (cause instanceof ConfigException
+                || cause instanceof DataFolderException
                 || cause instanceof UncheckedIOException
                 || cause instanceof UnknownStateException) {
             return new StartupException(String.valueOf(cause.getMessage()), cause);

@@ -20,6 +20,10 @@ import dev.sololog.api.record.FetchHandler;
 import dev.sololog.api.record.ListOffsetsHandler;
 import dev.sololog.api.record.OffsetForLeaderEpochHandler;
 import dev.sololog.api.record.ProduceHandler;
+import dev.sololog.api.security.AlterUserScramCredentialsHandler;
+import dev.sololog.api.security.DescribeUserScramCredentialsHandler;
+import dev.sololog.api.security.SaslAuthenticateHandler;
+import dev.sololog.api.security.SaslHandshakeHandler;
 import dev.sololog.api.topic.CreatePartitionsHandler;
 import dev.sololog.api.topic.CreateTopicsHandler;
 import dev.sololog.api.topic.DeleteTopicsHandler;
@@ -55,6 +59,10 @@ final class Handlers {
                 new DescribeLogDirsHandler(services.topics(), services.partitions()),
                 new ListPartitionReassignmentsHandler(),
                 new DescribeClientQuotasHandler(),
+                new SaslHandshakeHandler(),
+                new SaslAuthenticateHandler(),
+                new DescribeUserScramCredentialsHandler(services.userAdmin()),
+                new AlterUserScramCredentialsHandler(services.userAdmin()),
                 new DescribeAclsHandler(),
                 new CreateTopicsHandler(services.topicAdmin()),
                 new DeleteTopicsHandler(services.topicAdmin()),

@@ -9,10 +9,12 @@ import dev.sololog.metadata.ProducerIds;
 import dev.sololog.metadata.TopicAdmin;
 import dev.sololog.metadata.TopicNames;
 import dev.sololog.metadata.Topics;
+import dev.sololog.metadata.UserAdmin;
 import dev.sololog.partition.FetchService;
 import dev.sololog.partition.PartitionService;
 import dev.sololog.partition.ProduceService;
 import dev.sololog.schedule.Scheduler;
+import dev.sololog.security.Logins;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StoredStateLog;
 import dev.sololog.storage.cleaner.Cleaner;
@@ -39,6 +41,8 @@ public final class Services implements Closeable {
     private final Metadata metadata;
     private final TopicAdmin topicAdmin;
     private final ConfigAdmin configAdmin;
+    private final UserAdmin userAdmin;
+    private final Logins logins;
     private final ProducerIds producerIds;
     private final Scheduler scheduler;
     private final ProduceService produce;
@@ -64,6 +68,8 @@ public final class Services implements Closeable {
         this.cleaner = new Cleaner(store, StorageSettings.cleaner(config), clock, machine.random());
         this.topicAdmin = new TopicAdmin(metadata);
         this.configAdmin = new ConfigAdmin(metadata);
+        this.userAdmin = new UserAdmin(metadata);
+        this.logins = new Logins(config, metadata::users);
         this.producerIds = new ProducerIds(metadata);
         this.fetch = new FetchService(topics, clock, workers);
         this.partitions = new PartitionService(topics, store, cleaner, workers);
@@ -128,6 +134,14 @@ public final class Services implements Closeable {
 
     public ConfigAdmin configAdmin() {
         return configAdmin;
+    }
+
+    public UserAdmin userAdmin() {
+        return userAdmin;
+    }
+
+    public Logins logins() {
+        return logins;
     }
 
     public ProducerIds producerIds() {

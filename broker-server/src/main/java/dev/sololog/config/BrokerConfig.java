@@ -96,6 +96,26 @@ public final class BrokerConfig {
         return find(setting) != null;
     }
 
+    /** The same listeners, each with the settings that it sees. */
+    public List<ListenerConfig> listenerConfigs() {
+        return statics.listenerConfigs();
+    }
+
+    /** The settings of a port that is not among the listeners, such as the web console's: the keys with no prefix. */
+    public ListenerConfig configFor(Listener other) {
+        return new ListenerConfig(other, statics.layer());
+    }
+
+    /** Whether any listener asks clients who they are, or ACLs are checked: then no other way in may be open. */
+    public boolean isSecured() {
+        for (ListenerConfig config : listenerConfigs()) {
+            if (config.listener().usesSasl() || !config.clientAuth().equals("none")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The address that {@code advertised.listeners} gives for a listener, if it gives one. */
     public Optional<Endpoint> advertised(String listenerName) {
         return Optional.ofNullable(advertised.get(Listeners.upper(listenerName)));
@@ -175,6 +195,9 @@ public final class BrokerConfig {
                 layer.parse(setting, assignment, errors);
             } else if (setting != null) {
                 errors.add("Cannot update " + key + " dynamically: set it in server.properties and restart");
+            } else if (key.startsWith(ListenerConfig.PREFIX)) {
+                errors.add("Cannot update " + key + " dynamically: set it in server.properties and restart."
+                        + " A key store or trust store is read again by itself when its file changes");
             } else if (new ForeignKeys().contains(key)) {
                 errors.add("Cannot update " + key + ": it has no effect in Sololog");
             } else {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Every broker setting but the topic defaults, which {@link TopicSettings} declares. To honour one more of Kafka's keys,
+ * Every broker setting but those of {@link TopicSettings} and {@link SecuritySettings}. To honour one more of Kafka's keys,
  * declare it here and delete its line from {@code foreign-keys.txt}. The table is filled while the class initialises,
  * and never changes after.
  */
@@ -48,7 +48,7 @@ public final class BrokerSettings {
             "listener.security.protocol.map",
             TEXT,
             "",
-            "NAME:PROTOCOL for each listener that is not named after its protocol. Only PLAINTEXT is served.");
+            "NAME:PROTOCOL for each listener that is not named after its protocol.");
     public static final Setting<List<String>> CONTROLLER_LISTENER_NAMES = declare(
             "controller.listener.names",
             LIST,
@@ -297,6 +297,9 @@ public final class BrokerSettings {
             "The segment size of the log that holds groups and their offsets.");
 
     static {
+        for (Setting<?> setting : SecuritySettings.all()) {
+            BY_NAME.put(setting.name(), setting);
+        }
         for (Setting<?> topicSetting : TopicSettings.all().values()) {
             for (TopicSettings.BrokerKey key : TopicSettings.brokerKeys(topicSetting)) {
                 BY_NAME.put(key.setting().name(), key.setting());

@@ -16,7 +16,7 @@ public final class ConfigException extends RuntimeException {
         this.errors = errors.toArray(new String[0]);
     }
 
-    ConfigException(String error) {
+    public ConfigException(String error) {
         this(List.of(error));
     }
 

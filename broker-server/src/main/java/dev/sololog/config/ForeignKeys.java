@@ -41,18 +41,26 @@ final class ForeignKeys {
     }
 
     boolean contains(String key) {
-        return names.contains(key) || key.startsWith("listener.name.") || key.startsWith("config.providers.");
+        return names.contains(key)
+                || names.contains(familyOf(key))
+                || key.startsWith("listener.name.")
+                || key.startsWith("config.providers.");
     }
 
     /** Why the broker cannot start with this value, or null if it can. */
     @Nullable
     String refusal(String key, String value) {
-        Refusal refusal = refusals.get(key);
+        Refusal refusal = refusals.getOrDefault(key, refusals.get(familyOf(key)));
         if (refusal == null || value.isEmpty()) {
             return null;
         }
         String tolerated = refusal.tolerated().toLowerCase(Locale.ROOT);
         return Syntax.Items.split(value.toLowerCase(Locale.ROOT)).contains(tolerated) ? null : refusal.reason();
+    }
+
+    /** The line that stands for all keys with the same first two words, such as {@code sasl.kerberos.*}. */
+    private static String familyOf(String key) {
+        return key.substring(0, key.indexOf('.', key.indexOf('.') + 1) + 1) + "*";
     }
 
     private static String readList() {

@@ -8,6 +8,14 @@ package dev.sololog.config;
  * @param port 0 for any free port
  */
 public record Listener(String name, String host, int port, String securityProtocol) {
+    public boolean usesTls() {
+        return securityProtocol.endsWith("SSL");
+    }
+
+    public boolean usesSasl() {
+        return securityProtocol.startsWith("SASL");
+    }
+
     /** The form that the {@code listeners} setting uses. */
     @Override
     public String toString() {

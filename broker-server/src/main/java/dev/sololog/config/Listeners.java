@@ -107,9 +107,7 @@ final class Listeners {
             return listener.name() + " has no security protocol; add " + listener.name()
                     + ":PLAINTEXT to listener.security.protocol.map, or name it in controller.listener.names";
         }
-        if (!listener.securityProtocol().equals(PLAINTEXT)) {
-            return listener.name() + " asks for " + listener.securityProtocol() + ", and Sololog serves only PLAINTEXT";
-        }
+
         for (Listener other : earlier) {
             if (listener.port() != 0
                     && listener.port() == other.port()

@@ -10,6 +10,8 @@ public final class Setting<T> {
     enum Trait {
         /** May change while the broker runs, so whoever honours it reads it on each use. */
         DYNAMIC,
+        /** May be given to one listener, after {@code listener.name.NAME.}. */
+        PER_LISTENER,
         /** Accepted so that templates written for a cluster work; the reference says that it does nothing. */
         NO_EFFECT
     }

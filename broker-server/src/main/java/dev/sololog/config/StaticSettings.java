@@ -23,11 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the broker was started with, checked as a whole. Nothing changes after the constructor. */
 final class StaticSettings {
+    /** A word this long with no dot is more likely a stray line of a private key than a setting. */
+    private static final int MIN_SECRET_CHARS = 24;
+
     private final Layer layer = new Layer(ConfigSource.STATIC_BROKER_CONFIG);
     private final List<String> warnings = new ArrayList<>();
     private final Path dataFolder;
     private final List<Listener> listeners;
     private final @Nullable Endpoint httpListener;
+    private final SecurityKeys security;
 
     /** Of two assignments to one key the later wins. Whatever is wrong goes to {@code errors}. */
     StaticSettings(List<Assignment> assignments, List<String> errors) {
@@ -35,7 +39,8 @@ final class StaticSettings {
         for (Assignment assignment : assignments) {
             latest.put(assignment.key(), assignment);
         }
-        parse(List.copyOf(latest.values()), errors);
+        Set<String> withoutEffect = new TreeSet<>();
+        List<Assignment> undeclared = parse(List.copyOf(latest.values()), withoutEffect, errors);
         layer.requireOrdered(GROUP_MIN_SESSION_TIMEOUT_MS, GROUP_MAX_SESSION_TIMEOUT_MS, errors);
         layer.requireOrdered(GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS, GROUP_CONSUMER_SESSION_TIMEOUT_MS, errors);
         if (layer.get(QUEUED_MAX_REQUEST_BYTES) <= 0) {
@@ -45,6 +50,14 @@ final class StaticSettings {
         dataFolder = settleDataFolder(errors);
         listeners = Listeners.toBind(layer, errors);
         httpListener = Listeners.http(layer, errors);
+        security = new SecurityKeys(listeners, layer);
+        if (!undeclared.isEmpty()) {
+            sortOut(undeclared, withoutEffect, errors);
+        }
+        if (!withoutEffect.isEmpty()) {
+            warnings.add("These Kafka settings have no effect here: " + String.join(", ", withoutEffect));
+        }
+        security.check(warnings, errors);
     }
 
     Layer layer() {
@@ -67,8 +80,12 @@ final class StaticSettings {
         return Optional.ofNullable(httpListener);
     }
 
-    private void parse(List<Assignment> assignments, List<String> errors) {
-        Set<String> withoutEffect = new TreeSet<>();
+    List<ListenerConfig> listenerConfigs() {
+        return security.listeners();
+    }
+
+    /** Returns the assignments to keys that are not declared. */
+    private List<Assignment> parse(List<Assignment> assignments, Set<String> withoutEffect, List<String> errors) {
         List<Assignment> undeclared = new ArrayList<>();
         for (Assignment assignment : assignments) {
             Setting<?> setting = BrokerSettings.all().get(assignment.key());
@@ -81,24 +98,25 @@ final class StaticSettings {
                 withoutEffect.add(setting.name());
             }
         }
-        if (!undeclared.isEmpty()) {
-            sortOut(undeclared, withoutEffect, errors);
-        }
-        if (!withoutEffect.isEmpty()) {
-            warnings.add("These Kafka settings have no effect here: " + String.join(", ", withoutEffect));
-        }
+        return undeclared;
     }
 
     /** Values stay out of these messages, as any of them may be a secret. */
     private void sortOut(List<Assignment> undeclared, Set<String> withoutEffect, List<String> errors) {
         ForeignKeys foreign = new ForeignKeys();
         for (Assignment assignment : undeclared) {
+            if (security.take(assignment, errors)) {
+                continue;
+            }
             String key = assignment.key();
-            String refusal = foreign.refusal(key, assignment.value());
+            String refusal = security.refusal(assignment, foreign);
             if (refusal != null) {
                 errors.add(assignment.locate(key + " is refused: " + refusal));
             } else if (foreign.contains(key)) {
                 withoutEffect.add(key);
+            } else if (key.length() >= MIN_SECRET_CHARS && key.indexOf('.') < 0) {
+                warnings.add(assignment.locate(
+                        "Ignoring a line that is no setting. Does the line before it lack its closing \\?"));
             } else {
                 warnings.add(assignment.locate(
                         "Ignoring the unknown setting " + Assignment.shorten(key) + hint(key, foreign)));

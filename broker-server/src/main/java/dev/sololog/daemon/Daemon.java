@@ -55,6 +55,7 @@ public final class Daemon {
 
     private static void check(BrokerConfig config) {
         config.warnings().forEach(Daemon::complain);
+        Broker.check(config);
         System.out.println("The settings are valid.");
     }
 

@@ -5,6 +5,7 @@ import dev.sololog.config.TopicConfig;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Uuids;
+import dev.sololog.security.ScramUsers;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StateRecord;
 import dev.sololog.state.StoredStateLog;
@@ -54,6 +55,7 @@ public final class Metadata {
     private final MetadataState state = new MetadataState();
     private final Topics topics;
     private final List<Runnable> topicListeners = new CopyOnWriteArrayList<>();
+    private volatile ScramUsers users;
     private boolean retryIsSet;
 
     /** Recovers the whole store, and makes the internal topics that it lacks. */
@@ -72,6 +74,7 @@ public final class Metadata {
         this.log = store.recover(LOG_ID, FOLDER, TopicPolicy.ofMetadataLog(config));
         this.stateLog = new StoredStateLog(log, clock);
         stateLog.replay(state);
+        this.users = state.users().snapshot();
         this.topics = new Topics(config);
         publish(store::recover);
         store.finishRecovery();
@@ -88,6 +91,11 @@ public final class Metadata {
 
     public Topics topics() {
         return topics;
+    }
+
+    /** The durable users. Any thread may ask. */
+    public ScramUsers users() {
+        return users;
     }
 
     /** Calls the listener on the admin thread after topics were created, changed or deleted. */
@@ -109,13 +117,21 @@ public final class Metadata {
         return state;
     }
 
+    RandomGenerator random() {
+        return random;
+    }
+
     boolean isFolderFree(String name) {
         return store.isFolderFree(name);
     }
 
     /** Makes a change durable, and then puts it into effect. */
     void commit(StateRecord record) {
-        stateLog.append(List.of(record));
+        commit(List.of(record));
+    }
+
+    void commit(List<StateRecord> records) {
+        stateLog.append(records);
         settle();
     }
 
@@ -143,6 +159,7 @@ public final class Metadata {
 
     /** Brings the served topics up to the state, and returns whether any changed. */
     private boolean publish(LogOpener opener) throws IOException {
+        users = state.users().snapshot();
         List<UUID> changed = state.takeChangedTopics();
         if (state.takeSettingsChanged()) {
             topics.setConfig(topics.config().withStoredDynamic(state.settings(true), state.settings(false)));

@@ -1,5 +1,15 @@
 package dev.sololog.metadata;
 
+import static dev.sololog.metadata.RecordFormat.BROKER_SETTINGS;
+import static dev.sololog.metadata.RecordFormat.DEFAULT_BROKER_SETTINGS;
+import static dev.sololog.metadata.RecordFormat.PRODUCER_IDS;
+import static dev.sololog.metadata.RecordFormat.SCRAM_CREDENTIAL;
+import static dev.sololog.metadata.RecordFormat.SCRAM_DECOY_SECRET;
+import static dev.sololog.metadata.RecordFormat.TOPIC;
+import static dev.sololog.metadata.RecordFormat.VERSION;
+import static dev.sololog.metadata.RecordFormat.key;
+import static dev.sololog.metadata.RecordFormat.value;
+
 import dev.sololog.protocol.WireReader;
 import dev.sololog.protocol.WireWriter;
 import dev.sololog.state.StateMachine;
@@ -12,32 +22,30 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the metadata log says, and the format of its records: a key begins with its type, and a value with its version.
+ * What the metadata log says, and the format of its records on topics, settings and producer ids.
  * Owned by the admin thread.
  */
 final class MetadataState implements StateMachine {
-    private static final short TOPIC = 1;
-    private static final short DEFAULT_BROKER_SETTINGS = 2;
-    private static final short BROKER_SETTINGS = 3;
-    private static final short PRODUCER_IDS = 4;
-    private static final short VERSION = 0;
 
     private final Map<UUID, StoredTopic> topics = new LinkedHashMap<>();
     private final Map<String, StoredTopic> byCollisionKey = new HashMap<>();
     private final Set<UUID> changedTopics = new LinkedHashSet<>();
+    private final UserState users = new UserState();
     private Map<String, String> defaultBrokerSettings = Map.of();
     private Map<String, String> brokerSettings = Map.of();
     private boolean settingsChanged;
     private long reservedProducerIds;
     private int partitions;
+
+    UserState users() {
+        return users;
+    }
 
     Collection<StoredTopic> topics() {
         return topics.values();
@@ -107,11 +115,17 @@ final class MetadataState implements StateMachine {
     public void apply(StateRecord record, long offset) {
         WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
         short type = key.readShort();
-        if (type == TOPIC && record.value() == null) {
-            setTopic(key.readUuid(), null);
+        byte[] bytes = record.value();
+        if (bytes == null) {
+            switch (type) {
+                case TOPIC -> setTopic(key.readUuid(), null);
+                case SCRAM_CREDENTIAL -> users.applyCredential(key, null);
+                default ->
+                    throw new UnknownStateException("a deletion of record type " + type + " at offset " + offset);
+            }
             return;
         }
-        WireReader value = new WireReader(ByteBuffer.wrap(Objects.requireNonNullElse(record.value(), new byte[0])));
+        WireReader value = new WireReader(ByteBuffer.wrap(bytes));
         short version = value.readShort();
         switch (version == VERSION ? type : -1) {
             case TOPIC -> {
@@ -124,6 +138,8 @@ final class MetadataState implements StateMachine {
             case DEFAULT_BROKER_SETTINGS -> defaultBrokerSettings = readSettings(value);
             case BROKER_SETTINGS -> brokerSettings = readSettings(value);
             case PRODUCER_IDS -> reservedProducerIds = value.readLong();
+            case SCRAM_CREDENTIAL -> users.applyCredential(key, value);
+            case SCRAM_DECOY_SECRET -> users.applyDecoySecret(value);
             default ->
                 throw new UnknownStateException(
                         "record type " + type + ", version " + version + ", at offset " + offset);
@@ -144,22 +160,8 @@ final class MetadataState implements StateMachine {
         changedTopics.add(id);
     }
 
-    private static byte[] key(short type) {
-        return WireWriter.toBytes(out -> out.writeShort(type));
-    }
-
     private static byte[] topicKey(UUID id) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(TOPIC);
-            out.writeUuid(id);
-        });
-    }
-
-    private static byte[] value(Consumer<WireWriter> fields) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(VERSION);
-            fields.accept(out);
-        });
+        return key(TOPIC, out -> out.writeUuid(id));
     }
 
     private static void writeSettings(WireWriter out, Map<String, String> settings) {

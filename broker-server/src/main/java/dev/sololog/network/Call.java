@@ -4,6 +4,7 @@ import dev.sololog.config.Listener;
 import dev.sololog.partition.AppendQueue;
 import dev.sololog.protocol.RequestHeader;
 import dev.sololog.security.Caller;
+import dev.sololog.security.sasl.SaslLogin;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -23,7 +24,12 @@ public final class Call {
     private @Nullable Runnable onFinish;
 
     /** What all the calls of one connection share. */
-    record Link(Listener listener, InetSocketAddress localAddress, Executor loop, AppendQueue appends) {}
+    record Link(
+            Listener listener,
+            InetSocketAddress localAddress,
+            Executor loop,
+            AppendQueue appends,
+            @Nullable SaslLogin login) {}
 
     Call(RequestHeader header, Caller caller, Link link, long begunNanos) {
         this.begunNanos = begunNanos;
@@ -48,6 +54,11 @@ public final class Call {
     /** The address that the client reached. */
     public InetSocketAddress localAddress() {
         return link.localAddress();
+    }
+
+    /** Null on a listener without SASL. */
+    public @Nullable SaslLogin login() {
+        return link.login();
     }
 
     public Executor loop() {

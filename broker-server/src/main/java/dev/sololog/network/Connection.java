@@ -41,6 +41,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private static final int MAX_UNSENT_BYTES = 256 * 1024;
 
     private final ChannelHandlerContext context;
+    private final Session session;
     private final Router router;
     private final int maxRequestElements;
     private final Call.Link link;
@@ -66,20 +67,22 @@ final class Connection extends ChannelInboundHandlerAdapter {
     Connection(
             ChannelHandlerContext context,
             Listener listener,
+            Session session,
             Router router,
             NetworkLimits limits,
             MemoryBudget budget,
             RequestCounts counts) {
         Channel channel = context.channel();
         this.context = context;
+        this.session = session;
         this.router = router;
         this.maxRequestElements = limits.maxRequestElements();
         this.counts = counts;
-        this.link =
-                new Call.Link(listener, (InetSocketAddress) channel.localAddress(), this::execute, new AppendQueue());
+        this.link = new Call.Link(
+                listener, (InetSocketAddress) channel.localAddress(), this::execute, new AppendQueue(), session.sasl());
         this.remote = (InetSocketAddress) channel.remoteAddress();
         this.frames = new FrameReader(context.alloc(), limits.maxRequestBytes());
-        this.replies = new ReplyWriter(context, this::onSent);
+        this.replies = new ReplyWriter(context, listener.usesTls(), this::onSent);
         this.memory = budget.new Account(this::wake);
         this.deadlines = new Deadlines(limits.maxIdleMs());
         channel.config().setRecvByteBufAllocator(new ReadSizer(memory));
@@ -88,6 +91,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext ignored, Object bytes) {
         deadlines.noteActivity();
+        frames.limitForLogin(session.loginFrameLimit());
         frames.add((ByteBuf) bytes);
         advance();
     }
@@ -144,6 +148,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean canBegin() {
         return !closed
                 && !draining
+                && !session.isOver()
                 && frames.hasFrame()
                 && gate.isDone()
                 && unanswered.size() < MAX_UNANSWERED_REQUESTS
@@ -178,17 +183,22 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void begin(ByteBuf frame, long nowNanos) {
         framesInUse.add(frame);
         bytesInUse += frame.readableBytes();
-        WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
-        RequestHeader header = RequestHeader.read(in);
-        Caller caller = new Caller(
-                Caller.ANONYMOUS,
-                remote.getAddress(),
-                link.listener().name(),
-                Objects.requireNonNullElse(header.clientId(), ""));
-        Exchange exchange = router.dispatch(header, in, new Call(header, caller, link, nowNanos));
+        Exchange token = session.takeBareToken(frame, link, nowNanos);
+        Exchange exchange = token != null ? token : dispatch(frame, nowNanos);
         unanswered.add(exchange);
         decodedBytes += exchange.heapBytes();
         gate = exchange.gate();
+    }
+
+    private Exchange dispatch(ByteBuf frame, long nowNanos) {
+        WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
+        RequestHeader header = RequestHeader.read(in);
+        Caller caller = new Caller(
+                session.admit(header.apiKey()),
+                remote.getAddress(),
+                link.listener().name(),
+                Objects.requireNonNullElse(header.clientId(), ""));
+        return router.dispatch(header, in, new Call(header, caller, link, nowNanos));
     }
 
     private void sendReplies() throws IOException {
@@ -236,7 +246,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean isFinished() {
         boolean nothingAwaited = draining
                 ? unanswered.stream().allMatch(exchange -> exchange.call().applied() == null)
-                : inputEnded && unanswered.isEmpty() && !frames.hasFrame();
+                : unanswered.isEmpty() && (session.isOver() || (inputEnded && !frames.hasFrame()));
         return nothingAwaited && replies.unsentBytes() == 0;
     }
 
@@ -249,6 +259,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         if (deadlines.isIdle(nowMs)) {
             close();
+        } else if (session.isOverdue(nowMs)) {
+            exceptionCaught(
+                    context, new BadFrameException("it did not log in within " + Session.LOGIN_DEADLINE_MS + " ms"));
         } else if (frames.partialBytes() > 0 && deadlines.isStalled(nowMs, frames.partialBytes())) {
             exceptionCaught(
                     context,
@@ -268,7 +281,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     public void exceptionCaught(ChannelHandlerContext ignored, Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        if (closed || cause instanceof IOException || cause instanceof RejectedExecutionException) {
+        if (closed || session.isOver() || cause instanceof IOException || cause instanceof RejectedExecutionException) {
             LOG.debug("Lost the connection from {}", remote, cause);
         } else if (cause instanceof BadFrameException || cause instanceof ApiException) {
             LOG.warn("Closing the connection from {}: {}", remote, cause.getMessage());

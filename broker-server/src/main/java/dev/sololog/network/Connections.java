@@ -1,6 +1,5 @@
 package dev.sololog.network;
 
-import dev.sololog.config.Listener;
 import dev.sololog.storage.time.Clock;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -37,7 +36,7 @@ final class Connections {
 
     /** Gives a new channel its handler, or closes it. Runs on the channel's event loop. */
     @SuppressWarnings("FutureReturnValueIgnored") // The listener is the use.
-    synchronized void admit(ChannelHandlerContext context, Listener listener, Router router) {
+    synchronized void admit(ChannelHandlerContext context, Entrance entrance, Router router) {
         Channel channel = context.channel();
         if (draining
                 || !(channel.remoteAddress() instanceof InetSocketAddress remote)
@@ -46,7 +45,9 @@ final class Connections {
             return;
         }
         RequestCounts counts = countsByLoop.computeIfAbsent(context.executor(), loop -> new RequestCounts());
-        Connection connection = new Connection(context, listener, router, limits, budget, counts);
+        Session session = entrance.open(channel, remote.getAddress());
+        Connection connection =
+                new Connection(context, entrance.config().listener(), session, router, limits, budget, counts);
         open.put(channel, connection);
         countByAddress.merge(remote.getAddress(), 1, Integer::sum);
         channel.pipeline().addLast(connection);

@@ -30,10 +30,16 @@ final class FrameReader {
     private final Queue<ByteBuf> frames = new ArrayDeque<>(4);
     private @Nullable ByteBuf partial;
     private long frameBytes;
+    private int loginFrameBytes;
 
     FrameReader(ByteBufAllocator allocator, int maxFrameBytes) {
         this.allocator = allocator;
         this.maxFrameBytes = maxFrameBytes;
+    }
+
+    /** Sets the limit for a client that has yet to log in, whose frames may be bare tokens; 0 lifts it. */
+    void limitForLogin(int maxBytes) {
+        loginFrameBytes = maxBytes;
     }
 
     /** Takes over the buffer. */
@@ -82,7 +88,7 @@ final class FrameReader {
     /** The checked size, length included, of the frame that begins there. */
     private int sizeAt(ByteBuf bytes) {
         int length = bytes.getInt(bytes.readerIndex());
-        if (length < MIN_FRAME_BYTES || length > Math.min(maxFrameBytes, Integer.MAX_VALUE - LENGTH_BYTES)) {
+        if (length < minBytes() || length > maxBytes()) {
             throw new BadFrameException(explain(length));
         }
         if (length > MAX_OTHER_REQUEST_BYTES
@@ -94,6 +100,14 @@ final class FrameReader {
         return LENGTH_BYTES + length;
     }
 
+    private int minBytes() {
+        return loginFrameBytes > 0 ? Short.BYTES : MIN_FRAME_BYTES;
+    }
+
+    private int maxBytes() {
+        return Math.min(loginFrameBytes > 0 ? loginFrameBytes : maxFrameBytes, Integer.MAX_VALUE - LENGTH_BYTES);
+    }
+
     private String explain(int length) {
         String text =
                 new String(ByteBuffer.allocate(LENGTH_BYTES).putInt(length).array(), StandardCharsets.ISO_8859_1);
@@ -103,8 +117,9 @@ final class FrameReader {
         if (List.of("GET ", "POST", "PUT ", "HEAD", "OPTI", "DELE", "PRI ").contains(text)) {
             return "it sent HTTP to a port that speaks Kafka's protocol";
         }
-        return "it announced a request of " + length + " bytes, and socket.request.max.bytes allows " + MIN_FRAME_BYTES
-                + " to " + maxFrameBytes;
+        return "it announced a request of " + length + " bytes, and "
+                + (loginFrameBytes > 0 ? "before a login sasl.server.max.receive.size" : "socket.request.max.bytes")
+                + " allows " + minBytes() + " to " + maxBytes();
     }
 
     boolean hasFrame() {

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.config.Listener;
+import dev.sololog.config.ListenerConfig;
+import dev.sololog.security.Logins;
+import dev.sololog.security.tls.ServerTls;
 import dev.sololog.storage.time.Clock;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -28,8 +31,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +56,10 @@ public final class NetworkServer implements AutoCloseable {
     private final Connections connections;
     private final List<Channel> acceptors = new ArrayList<>();
     private final List<Listener> bound = new ArrayList<>();
+    private final List<ListenerConfig> configs;
+    private final Map<String, ServerTls> tlsByListener = new HashMap<>();
+    private final Map<String, Entrance> entrances = new ConcurrentHashMap<>();
+    private final Clock clock;
     private volatile @Nullable Router router;
 
     private NetworkServer(BrokerConfig config, Clock clock) {
@@ -55,13 +67,19 @@ public final class NetworkServer implements AutoCloseable {
                 config.get(BrokerSettings.NUM_NETWORK_THREADS),
                 new DefaultThreadFactory("sololog-network", Thread.NORM_PRIORITY),
                 epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this.configs = config.listenerConfigs();
+        this.clock = clock;
         this.connections = new Connections(NetworkLimits.of(config), clock);
     }
 
     public static NetworkServer bind(BrokerConfig config, Clock clock) throws BindException {
         NetworkServer server = new NetworkServer(config, clock);
         try {
-            for (Listener listener : config.listeners()) {
+            for (ListenerConfig settings : server.configs) {
+                Listener listener = settings.listener();
+                if (listener.usesTls()) {
+                    server.tlsByListener.put(listener.name(), new ServerTls(settings, clock));
+                }
                 server.bind(listener, server.bootstrap(config, listener));
             }
             return server;
@@ -99,7 +117,7 @@ public final class NetworkServer implements AutoCloseable {
 
         @Override
         public void handlerAdded(ChannelHandlerContext context) {
-            connections.admit(context, listener, requireNonNull(router));
+            connections.admit(context, requireNonNull(entrances.get(listener.name())), requireNonNull(router));
         }
     }
 
@@ -157,7 +175,16 @@ public final class NetworkServer implements AutoCloseable {
         return connections.activity();
     }
 
-    public void serve(Router router) {
+    /** The workers look for renewed certificates. */
+    public void serve(Router router, Logins logins, RandomGenerator random, Executor workers) {
+        for (ListenerConfig config : configs) {
+            String name = config.listener().name();
+            ServerTls tls = tlsByListener.get(name);
+            entrances.put(name, new Entrance(config, tls, logins, clock, random));
+            if (tls != null) {
+                tls.watch(workers);
+            }
+        }
         this.router = router;
         connections.sweep();
         acceptors.forEach(acceptor -> acceptor.config().setAutoRead(true));

@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write fails all after it, and the last has a listener.
 final class ReplyWriter {
     private final ChannelHandlerContext context;
+    private final boolean encrypted;
     private final Runnable onSent;
     private @Nullable ByteBuf buffer;
     private long unsentBytes;
     private long unsentBufferBytes;
     private boolean needsFlush;
 
-    ReplyWriter(ChannelHandlerContext context, Runnable onSent) {
+    ReplyWriter(ChannelHandlerContext context, boolean encrypted, Runnable onSent) {
+        this.encrypted = encrypted;
         this.context = context;
         this.onSent = onSent;
     }
@@ -43,7 +45,9 @@ final class ReplyWriter {
         buffer = out;
         int start = out.writerIndex();
         WireWriter writer = new WireWriter(out.writeInt(0));
-        exchange.api().writeResponseHeader(writer, call.replyVersion(), call.correlationId());
+        if (!(reply instanceof Session.BareToken)) {
+            exchange.api().writeResponseHeader(writer, call.replyVersion(), call.correlationId());
+        }
         reply.write(writer, call.replyVersion());
         long fileBytes = 0;
         for (WireWriter.Splice splice : writer.splices()) {
@@ -62,7 +66,10 @@ final class ReplyWriter {
         send(bufferBytes, fileBytes, call);
     }
 
-    private static Object transferOf(Slice slice) throws IOException {
+    private Object transferOf(Slice slice) throws IOException {
+        if (encrypted) {
+            return slice; // TlsStage reads it piece by piece.
+        }
         FileChannel file = slice.pin().file().channel();
         return file == null ? Unpooled.wrappedBuffer(slice.copy()) : new PinnedRegion(file, slice);
     }

@@ -11,6 +11,22 @@ import java.net.InetAddress;
 public record Caller(String principal, InetAddress address, String listener, String clientId) {
     public static final String ANONYMOUS = "User:ANONYMOUS";
 
+    /** No client can have this principal, since each of theirs is a user's. */
+    private static final String SELF = "Broker:self";
+
+    /** The broker or an offline command, which may do anything. The purpose stands in for a client id. */
+    public static Caller self(String purpose) {
+        return new Caller(SELF, InetAddress.getLoopbackAddress(), "", purpose);
+    }
+
+    public boolean isSelf() {
+        return principal.equals(SELF);
+    }
+
+    public static String principalOf(String user) {
+        return "User:" + user;
+    }
+
     @Override
     public String toString() {
         return principal + " at " + address.getHostAddress();

@@ -1,4 +1,4 @@
-/** Who is calling. */
+/** Who is calling: principals, and the users and passwords behind them. */
 @NullMarked
 package dev.sololog.security;
 

@@ -1,5 +1,8 @@
 package dev.sololog.broker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import java.util.List;
@@ -26,6 +29,14 @@ public final class LogLines implements AutoCloseable {
     /** Each begins with its level. */
     public List<String> lines() {
         return lines;
+    }
+
+    public String text() {
+        return String.join("\n", lines);
+    }
+
+    public void awaitText(String part) {
+        await().untilAsserted(() -> assertThat(text()).contains(part));
     }
 
     @Override

@@ -27,8 +27,20 @@ public final class RawClient implements AutoCloseable {
     private int nextCorrelationId;
 
     public RawClient(int port) {
+        this(connect(port));
+    }
+
+    private static Socket connect(int port) {
         try {
-            socket = new Socket(InetAddress.getLoopbackAddress(), port);
+            return new Socket(InetAddress.getLoopbackAddress(), port);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public RawClient(Socket socket) {
+        this.socket = socket;
+        try {
             socket.setSoTimeout(30_000);
             socket.setTcpNoDelay(true);
             in = new DataInputStream(socket.getInputStream());

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.metadata.NewTopic;
 import dev.sololog.security.Caller;
-import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +97,7 @@ public final class TestBroker implements AutoCloseable {
 
     public UUID createTopic(String name, int partitions, String... settings) {
         NewTopic topic = new NewTopic(name, partitions, 1, List.of(), parse(settings));
-        Caller caller = new Caller(Caller.ANONYMOUS, InetAddress.getLoopbackAddress(), "PLAINTEXT", "test");
+        Caller caller = Caller.self("test");
         return broker.services()
                 .topicAdmin()
                 .create(caller, topic, false)

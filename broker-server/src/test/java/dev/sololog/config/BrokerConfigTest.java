@@ -62,8 +62,7 @@ class BrokerConfigTest {
                 "listeners=localhost:9092 | expected NAME://HOST:PORT",
                 "listeners=PLAINTEXT://localhost:70000 | expected NAME://HOST:PORT",
                 "listeners= | at least one listener",
-                "listeners=SASL_SSL://:9092 | asks for SASL_SSL",
-                "listeners=PLAINTEXT://:1;listener.security.protocol.map=PLAINTEXT:SSL | asks for SSL",
+                "listeners=SASL_SSL://:9092 | set sasl.enabled.mechanisms",
                 "listeners=A://:1 | add A:PLAINTEXT to listener.security.protocol.map",
                 "listeners=PLAINTEXT://:1,plaintext://:2 | used twice",
                 "listeners=PLAINTEXT://:1,A://:1;listener.security.protocol.map=A:PLAINTEXT | share an address",
@@ -90,7 +89,7 @@ class BrokerConfigTest {
 
     @Test
     void warnsOfKeysThatDoNothingWithoutTheirValues() {
-        BrokerConfig config = config("num.partitons=3;retention.ms=5;colour=secret;ssl.key.password=secret"
+        BrokerConfig config = config("num.partitons=3;retention.ms=5;colour=secret;password.encoder.secret=secret"
                 + ";log.preallocate=true;authorizer.class.name=;remote.log.storage.system.enable=false");
 
         assertThat(config.warnings())
@@ -99,7 +98,7 @@ class BrokerConfigTest {
                         "Ignoring the unknown setting num.partitons (did you mean num.partitions?)",
                         "Ignoring the unknown setting retention.ms (did you mean log.retention.ms?)",
                         "These Kafka settings have no effect here: authorizer.class.name, log.preallocate,"
-                                + " remote.log.storage.system.enable, ssl.key.password");
+                                + " password.encoder.secret, remote.log.storage.system.enable");
     }
 
     @Test

@@ -88,14 +88,19 @@ class SettingsFileTest {
         "kafka-2.7.properties,0,localhost,/tmp/kafka-logs,zookeeper.connect",
         "kafka-4.properties,1,'',/tmp/kraft-combined-logs,process.roles"
     })
-    void kafkasOwnFilesLoadWithOneWarning(String name, int id, String host, Path data, String idle) throws Exception {
+    void kafkasOwnFilesLoadWithOneWarningOfKeys(String name, int id, String host, Path data, String idle)
+            throws Exception {
         BrokerConfig config =
                 BrokerConfig.load(Path.of(getClass().getResource(name).toURI()), Map.of());
 
         assertThat(config.nodeId()).isEqualTo(id);
         assertThat(config.dataFolder()).isEqualTo(data);
         assertThat(config.listeners()).containsExactly(new Listener("PLAINTEXT", host, 9092, "PLAINTEXT"));
-        assertThat(config.warnings()).singleElement().asString().contains("no effect", idle);
+        assertThat(config.warnings())
+                .filteredOn(warning -> !warning.contains("without a login"))
+                .singleElement()
+                .asString()
+                .contains("no effect", idle);
     }
 
     @Test

@@ -2,9 +2,12 @@ package dev.sololog.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sololog.broker.Broker;
+import dev.sololog.config.BrokerConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,7 +39,31 @@ class StorageTest {
     }
 
     @Test
+    void addScramSetsUsersWhileTheBrokerIsStopped() throws IOException {
+        storage("format -t abc --add-scram SCRAM-SHA-256=[name=admin,password=first]")
+                .ok();
+        storage("format -S SCRAM-SHA-512=[name=\"bob\",iterations=8192,password=\"a,b]\"]")
+                .ok();
+        storage("format -g -t abc --add-scram SCRAM-SHA-256=[name=admin,password=ignored]")
+                .ok();
+
+        try (Broker broker = Broker.start(BrokerConfig.load(
+                folder.resolve("server.properties"),
+                Map.of("listeners", "PLAINTEXT://127.0.0.1:0", "http.listener", "")))) {
+            assertThat(broker.clusterId()).isEqualTo("abc");
+            assertThat(broker.services().logins().verify("admin", "first")).contains("User:admin");
+            assertThat(broker.services().logins().verify("bob", "a,b]")).contains("User:bob");
+            storage("format --add-scram SCRAM-SHA-256=[name=admin,password=late]")
+                    .fails("in use");
+        }
+    }
+
+    @Test
     void refusesWhatItCannotHonour() throws IOException {
+        storage("format --add-scram SCRAM-SHA-256=[name=a]").fails("needs a password");
+        storage("format --add-scram SCRAM-SHA-1=[name=a,password=b]").fails("must be SCRAM-SHA-256");
+        storage("format --add-scram SCRAM-SHA-256=[name=a,password=b,iterations=1]")
+                .fails("Too few iterations");
         storage("format -t a\nnode.id=9").fails("--cluster-id");
         Files.writeString(Files.createDirectory(folder.resolve("my data")).resolve("meta.properties"), "version=1\n");
         storage("format -g -t abc").fails("Kafka");

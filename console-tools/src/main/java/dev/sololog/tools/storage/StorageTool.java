@@ -3,7 +3,10 @@ package dev.sololog.tools.storage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sololog.broker.OfflineUsers;
 import dev.sololog.config.BrokerConfig;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.security.ScramCredential;
 import dev.sololog.storage.disk.Folder;
 import dev.sololog.storage.disk.LocalDisk;
 import dev.sololog.storage.folder.DataFolder;
@@ -29,7 +32,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Shows a data folder's cluster id, or chooses it before the first start.",
             "",
-            "A data folder needs no format step, and format never changes one that is in use."
+            "A data folder needs no format step. In one that is in use, format changes only the users of --add-scram."
         },
         footer = "  sololog storage format -t \"$(sololog storage random-uuid)\" -c config/server.properties")
 public final class StorageTool extends Tool {
@@ -54,6 +57,12 @@ public final class StorageTool extends Tool {
             names = {"-g", "--ignore-formatted"},
             description = "Succeed if the folder already has another id.")
     boolean ignoreFormatted;
+
+    @Option(
+            names = {"-S", "--add-scram"},
+            paramLabel = "CREDENTIAL",
+            description = "Set a user while the broker is stopped: 'SCRAM-SHA-256=[name=admin,password=secret]'.")
+    List<String> scramCredentials = new ArrayList<>();
 
     @Option(
             names = {"-s", "--standalone"},
@@ -89,29 +98,40 @@ public final class StorageTool extends Tool {
     }
 
     private void format(Terminal terminal, BrokerConfig settings) throws IOException {
-        String id = requireNonNullElse(clusterId, "");
+        Map<String, List<ScramCredential>> users = ScramArguments.parse(scramCredentials);
+        Path path = settings.dataFolder();
+        Identity stored = identity(path);
+        String unchosen = stored == null ? Uuid.randomUuid().toString() : stored.clusterId();
+        String id = requireNonNullElse(clusterId, users.isEmpty() ? "" : unchosen);
         require(
                 id.matches("[\\w+/=.-]{1,255}"),
                 "format needs a --cluster-id such as 'sololog storage random-uuid' prints.");
         if (noInitialControllers || !clusterOptions.isEmpty()) {
             terminal.warn("The options about controllers, releases and features have no effect on a single node.");
         }
-        Path path = settings.dataFolder();
-        Identity stored = identity(path);
-        if (stored == null) {
-            try (DataFolder folder =
-                    DataFolder.open(new LocalDisk(), path, () -> new Identity(id, settings.nodeId()))) {
+        // A start script that formats each time must not bring back a user or a password that was changed since.
+        if (stored != null
+                && (ignoreFormatted || users.isEmpty() || !stored.clusterId().equals(id))) {
+            String unchanged =
+                    path + " is already formatted with cluster id " + stored.clusterId() + ", and was left as it is.";
+            require(
+                    ignoreFormatted || stored.clusterId().equals(id),
+                    unchanged + " Use --ignore-formatted to accept that.");
+            terminal.println(unchanged);
+            return;
+        }
+        try (DataFolder folder = DataFolder.open(new LocalDisk(), path, () -> new Identity(id, settings.nodeId()))) {
+            if (stored == null) {
                 terminal.println("Formatted " + path + " with cluster id "
                         + folder.identity().clusterId() + ".");
             }
-            return;
+            if (!users.isEmpty()) {
+                OfflineUsers.set(folder, settings, users);
+                terminal.println("Set the SCRAM credentials of " + String.join(", ", users.keySet()) + ".");
+            }
+        } catch (ApiException e) {
+            throw new ToolException(e.getMessage());
         }
-        String unchanged =
-                path + " is already formatted with cluster id " + stored.clusterId() + ", and was left as it is.";
-        require(
-                ignoreFormatted || stored.clusterId().equals(id),
-                unchanged + " Use --ignore-formatted to accept that.");
-        terminal.println(unchanged);
     }
 
     private void info(Terminal terminal, Path path) throws IOException {

@@ -1,0 +1,38 @@
+package dev.sololog.broker;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.metadata.Metadata;
+import dev.sololog.metadata.UserAdmin;
+import dev.sololog.partition.Errors;
+import dev.sololog.security.Caller;
+import dev.sololog.security.ScramCredential;
+import dev.sololog.storage.folder.DataFolder;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.time.SystemClock;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+
+/** Sets SCRAM users in the data folder of a broker that is not running, which is how the first one is made. */
+public final class OfflineUsers {
+    private OfflineUsers() {}
+
+    /** Returns once the credentials are durable. A refusal is an {@code ApiException}. */
+    public static void set(DataFolder folder, BrokerConfig config, Map<String, List<ScramCredential>> users)
+            throws IOException {
+        Caller caller = Caller.self("kafka-storage.sh");
+        SecureRandom random = new SecureRandom();
+        try (SystemClock clock = new SystemClock();
+                LogStore store = new LogStore(
+                        folder.root(), StorageSettings.store(config, StoreConfig.Sizes.DEFAULT), clock, random)) {
+            UserAdmin admin = new UserAdmin(new Metadata(store, config, List.of(), clock, Runnable::run, random));
+            users.forEach((user, credentials) ->
+                    admin.alter(caller, user, List.of(), credentials).join());
+        } catch (CompletionException e) {
+            throw Errors.of(e);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sololog.config;
+
+import static dev.sololog.config.SecuritySettings.CONNECTIONS_MAX_REAUTH_MS;
+import static dev.sololog.config.SecuritySettings.SASL_ENABLED_MECHANISMS;
+import static dev.sololog.config.SecuritySettings.SASL_JAAS_CONFIG;
+import static dev.sololog.config.SecuritySettings.SSL_CLIENT_AUTH;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands each listener the keys with its prefix, and sees to it that no slip in the security settings leaves the broker
+ * more open than they meant. Filled by the thread that builds a config, and only read after that.
+ */
+final class SecurityKeys {
+    private static final List<String> MECHANISMS =
+            List.of("plain", "scram-sha-256", "scram-sha-512", "gssapi", "oauthbearer");
+
+    /** A key taken apart. The listener and the mechanism are empty where it names none. */
+    private record Key(String listener, String mechanism, String bare) {
+        static Key of(String key) {
+            int dot = key.startsWith(ListenerConfig.PREFIX) ? key.indexOf('.', ListenerConfig.PREFIX.length()) : -1;
+            String listener = dot < 0 ? "" : Listeners.upper(key.substring(ListenerConfig.PREFIX.length(), dot));
+            String rest = key.substring(dot + 1);
+            for (String mechanism : MECHANISMS) {
+                if (rest.toLowerCase(Locale.ROOT).startsWith(mechanism + ".")) {
+                    return new Key(listener, mechanism, rest.substring(mechanism.length() + 1));
+                }
+            }
+            return new Key(listener, "", rest);
+        }
+    }
+
+    private final Layer broker;
+    private final Map<String, ListenerConfig> byName = new LinkedHashMap<>();
+
+    SecurityKeys(List<Listener> listeners, Layer broker) {
+        this.broker = broker;
+        for (Listener listener : listeners) {
+            byName.put(listener.name(), new ListenerConfig(listener, broker));
+        }
+    }
+
+    List<ListenerConfig> listeners() {
+        return List.copyOf(byName.values());
+    }
+
+    /** Returns false if the key is none that a listener honours. */
+    boolean take(Assignment assignment, List<String> errors) {
+        Key key = Key.of(assignment.key());
+        ListenerConfig listener = byName.get(key.listener());
+        Setting<?> setting = settingOf(key);
+        if (listener == null || setting == null) {
+            return false;
+        }
+        listener.layer(key.mechanism()).parse(setting, assignment, errors);
+        return true;
+    }
+
+    private static @Nullable Setting<?> settingOf(Key key) {
+        if (!key.mechanism().isEmpty()) {
+            return key.bare().equals(SASL_JAAS_CONFIG.name())
+                    ? SASL_JAAS_CONFIG
+                    : key.bare().equals(CONNECTIONS_MAX_REAUTH_MS.name()) ? CONNECTIONS_MAX_REAUTH_MS : null;
+        }
+        Setting<?> setting = BrokerSettings.all().get(key.bare());
+        return setting != null && setting.traits().contains(Setting.Trait.PER_LISTENER) ? setting : null;
+    }
+
+    /** Why the broker cannot start with a key that it does not honour, or null if it can. */
+    @Nullable
+    String refusal(Assignment assignment, ForeignKeys foreign) {
+        Key key = Key.of(assignment.key());
+        if (!key.listener().isEmpty() && !byName.containsKey(key.listener())) {
+            return key.bare().equals(SSL_CLIENT_AUTH.name()) && !isController(key.listener())
+                    ? "no listener is named " + key.listener() + "; listeners has " + byName.keySet()
+                    : null;
+        }
+        String refusal = foreign.refusal(key.bare(), assignment.value());
+        if (refusal == null && isAboutSecurity(key.bare()) && !foreign.contains(key.bare())) {
+            return "it is no security setting that Sololog knows"
+                    + Spelling.hint(key.bare(), BrokerSettings.all().keySet());
+        }
+        return refusal;
+    }
+
+    private boolean isController(String name) {
+        return broker.get(BrokerSettings.CONTROLLER_LISTENER_NAMES).stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    private static boolean isAboutSecurity(String key) {
+        return key.startsWith("ssl.") || key.startsWith("sasl.") || key.startsWith("authorizer.");
+    }
+
+    void check(List<String> warnings, List<String> errors) {
+        List<String> open = new ArrayList<>();
+        for (ListenerConfig config : byName.values()) {
+            Listener listener = config.listener();
+            if (listener.usesSasl() && config.get(SASL_ENABLED_MECHANISMS).isEmpty()) {
+                errors.add(
+                        "The listener " + listener.name() + " uses SASL, so set " + SASL_ENABLED_MECHANISMS
+                                + " to PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. Kafka's default, GSSAPI (Kerberos), is not served");
+            }
+            if (listener.usesTls() && !config.clientAuth().equals(config.get(SSL_CLIENT_AUTH))) {
+                warnings.add("As in Kafka, " + SSL_CLIENT_AUTH + " does not apply to " + listener.name()
+                        + ", which uses SASL. To ask for certificates there too, set " + config.prefix()
+                        + SSL_CLIENT_AUTH);
+            }
+            if (!config.authenticates() && !isLoopback(listener.host())) {
+                open.add(listener.toString());
+            }
+        }
+        if (!open.isEmpty()) {
+            warnings.add("Whoever can reach " + String.join(" or ", open)
+                    + " is let in without a login. See docs/security.md, or listen on localhost.");
+        }
+    }
+
+    /** By the spelling alone, as a look-up could hold up start-up. */
+    private static boolean isLoopback(String host) {
+        return host.equalsIgnoreCase("localhost")
+                || host.equals("::1")
+                || (host.startsWith("127.") && Character.isDigit(host.charAt(host.length() - 1)));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sololog.network;
+
+import dev.sololog.config.ListenerConfig;
+import dev.sololog.config.SecuritySettings;
+import dev.sololog.protocol.Message;
+import dev.sololog.protocol.RequestHeader;
+import dev.sololog.protocol.WireWriter;
+import dev.sololog.protocol.message.Apis;
+import dev.sololog.security.Caller;
+import dev.sololog.security.sasl.SaslLogin;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is at the other end of a connection, and what it may send until that is known. Owned by the connection's event
+ * loop.
+ */
+final class Session {
+    static final long LOGIN_DEADLINE_MS = 30_000;
+
+    private final @Nullable SaslLogin sasl;
+    private final int maxLoginFrameBytes;
+    /** Who the transport says it is: null until a TLS handshake has ended. */
+    private @Nullable String peer;
+
+    private long unknownSinceMs;
+
+    Session(ListenerConfig config, @Nullable SaslLogin sasl, long nowMs) {
+        this.sasl = sasl;
+        this.maxLoginFrameBytes = config.get(SecuritySettings.SASL_SERVER_MAX_RECEIVE_SIZE);
+        this.peer = config.listener().usesTls() ? null : Caller.ANONYMOUS;
+        this.unknownSinceMs = nowMs;
+    }
+
+    @Nullable
+    SaslLogin sasl() {
+        return sasl;
+    }
+
+    void handshakeEnded(String principal) {
+        peer = principal;
+    }
+
+    private @Nullable String principal() {
+        return sasl == null || peer == null ? peer : sasl.principal();
+    }
+
+    /** The principal that a request runs as. Throws if the client may not send it now. */
+    String admit(short apiKey) {
+        String principal = principal();
+        if (principal != null && (sasl == null || !sasl.hasExpired())) {
+            return principal;
+        }
+        if (apiKey == Apis.API_VERSIONS.key()
+                || apiKey == Apis.SASL_HANDSHAKE.key()
+                || apiKey == Apis.SASL_AUTHENTICATE.key()) {
+            return Caller.ANONYMOUS;
+        }
+        throw new BadFrameException(
+                principal == null
+                        ? "it sent a request before logging in; check the client's security.protocol"
+                        : "it did not renew its login within connections.max.reauth.ms");
+    }
+
+    /** The limit on a frame's length while the client has yet to log in, and otherwise 0. */
+    int loginFrameLimit() {
+        return sasl != null && sasl.principal() == null ? maxLoginFrameBytes : 0;
+    }
+
+    /** Whether a login has failed, so that the connection closes once that is answered. */
+    boolean isOver() {
+        return sasl != null && sasl.hasFailed();
+    }
+
+    /** Called every so often. */
+    boolean isOverdue(long nowMs) {
+        if (principal() != null) {
+            unknownSinceMs = nowMs;
+        }
+        return nowMs - unknownSinceMs >= LOGIN_DEADLINE_MS;
+    }
+
+    /** Answers the frame if it is a SASL token with no request round it. A failure can only close the connection. */
+    @Nullable
+    Exchange takeBareToken(ByteBuf frame, Call.Link link, long nowNanos) {
+        if (sasl == null || !sasl.awaitsBareToken()) {
+            return null;
+        }
+        Caller caller = new Caller(
+                Caller.ANONYMOUS,
+                link.localAddress().getAddress(),
+                link.listener().name(),
+                "");
+        Call call =
+                new Call(new RequestHeader(Apis.SASL_AUTHENTICATE.key(), (short) 0, 0, null), caller, link, nowNanos);
+        return new Exchange(
+                Apis.SASL_AUTHENTICATE,
+                call,
+                sasl.respond(ByteBufUtil.getBytes(frame)).thenApply(BareToken::new),
+                0);
+    }
+
+    /** A reply that goes without a header. */
+    static final class BareToken implements Message {
+        private final byte[] bytes;
+
+        private BareToken(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public void write(WireWriter out, short version) {
+            for (byte b : bytes) {
+                out.writeByte(b);
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sololog.security.sasl;
+
+import static dev.sololog.config.SecuritySettings.CONNECTIONS_MAX_REAUTH_MS;
+import static dev.sololog.config.SecuritySettings.CONNECTION_FAILED_AUTHENTICATION_DELAY_MS;
+import static dev.sololog.config.SecuritySettings.SASL_ENABLED_MECHANISMS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.config.ListenerConfig;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.security.Caller;
+import dev.sololog.security.Logins;
+import dev.sololog.security.PlainUsers;
+import dev.sololog.security.ScramMechanism;
+import dev.sololog.storage.time.Clock;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One connection's login, and each renewal of it: a handshake that picks the mechanism, then that mechanism's tokens.
+ * A step that fails does so with an {@link ApiException}, after a delay, and is the last. Owned by the connection's
+ * event loop.
+ */
+public final class SaslLogin {
+    private static final Logger LOG = LoggerFactory.getLogger(SaslLogin.class);
+    private static final int MAX_LOGGED_CHARS = 100;
+
+    private final ListenerConfig config;
+    private final Logins logins;
+    private final Clock clock;
+    private final RandomGenerator random;
+    private final InetAddress client;
+    private @Nullable Conversation conversation;
+    private @Nullable String principal;
+    private String mechanism = "";
+    private boolean bareTokens;
+    private boolean failed;
+    private long lifetimeMs;
+    private long loggedInMs;
+
+    public SaslLogin(ListenerConfig config, Logins logins, Clock clock, RandomGenerator random, InetAddress client) {
+        this.config = config;
+        this.logins = logins;
+        this.clock = clock;
+        this.random = random;
+        this.client = client;
+    }
+
+    public List<String> mechanisms() {
+        return config.get(SASL_ENABLED_MECHANISMS);
+    }
+
+    /** Null until the first login has succeeded, and while a later one is under way. */
+    public @Nullable String principal() {
+        return conversation == null && !failed ? principal : null;
+    }
+
+    public boolean hasFailed() {
+        return failed;
+    }
+
+    /** Whether the next frame is a token with no request round it, as after a handshake in version 0. */
+    public boolean awaitsBareToken() {
+        return bareTokens && conversation != null;
+    }
+
+    /** How long the login that has just succeeded lasts, or 0 for ever. */
+    public long lifetimeMs() {
+        return conversation == null ? lifetimeMs : 0;
+    }
+
+    public boolean hasExpired() {
+        return lifetimeMs > 0 && clock.monotonicMs() - loggedInMs > lifetimeMs;
+    }
+
+    public CompletableFuture<String> handshake(String wanted, boolean bareTokens) {
+        if (conversation != null) {
+            return fail(ErrorCode.ILLEGAL_SASL_STATE, "A login is already under way");
+        }
+        if (!mechanisms().contains(wanted)) {
+            return fail(
+                    ErrorCode.UNSUPPORTED_SASL_MECHANISM,
+                    "The mechanism " + quote(wanted) + " is not among " + mechanisms());
+        }
+        this.mechanism = wanted;
+        this.bareTokens = bareTokens;
+        conversation = wanted.equals(PlainUsers.MECHANISM)
+                ? new PlainConversation(logins.plain(config.listener()))
+                : new ScramConversation(ScramMechanism.named(wanted), logins, random);
+        return CompletableFuture.completedFuture(wanted);
+    }
+
+    public CompletableFuture<byte[]> respond(byte[] token) {
+        Conversation current = conversation;
+        if (current == null) {
+            return fail(ErrorCode.ILLEGAL_SASL_STATE, "SaslAuthenticate must follow a SaslHandshake");
+        }
+        try {
+            String response = current.respond(new String(token, UTF_8));
+            if (current.isComplete()) {
+                logIn(Caller.principalOf(current.user()));
+            }
+            return CompletableFuture.completedFuture(response.getBytes(UTF_8));
+        } catch (LoginFailure e) {
+            return fail(ErrorCode.SASL_AUTHENTICATION_FAILED, "Authentication failed: " + e.getMessage());
+        }
+    }
+
+    private void logIn(String proved) {
+        if (principal != null && !principal.equals(proved)) {
+            throw new LoginFailure("A connection cannot change its user");
+        }
+        principal = proved;
+        conversation = null;
+        lifetimeMs = config.get(mechanism, CONNECTIONS_MAX_REAUTH_MS);
+        loggedInMs = clock.monotonicMs();
+    }
+
+    private <T> CompletableFuture<T> fail(ErrorCode error, String reason) {
+        failed = true;
+        LOG.warn(
+                "Failed login{} from {} on {}. {}",
+                conversation == null ? "" : " of " + quote(conversation.user()) + " by " + mechanism,
+                client.getHostAddress(),
+                config.listener().name(),
+                reason);
+        CompletableFuture<T> late = new CompletableFuture<>();
+        clock.schedule(
+                config.get(CONNECTION_FAILED_AUTHENTICATION_DELAY_MS),
+                () -> late.completeExceptionally(new ApiException(error, reason)));
+        return late;
+    }
+
+    private static String quote(String text) {
+        return "'" + text.substring(0, Math.min(text.length(), MAX_LOGGED_CHARS)) + "'";
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sololog.security.tls;
+
+import dev.sololog.config.ConfigException;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.Signature;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a TLS context from stores, after checking what would otherwise fail each handshake obscurely. */
+final class Contexts {
+    /** For a store that never leaves memory. */
+    private static final String NO_PASSWORD = "";
+
+    private Contexts() {}
+
+    static SSLContext of(Stores stores, Instant now) {
+        String listener = stores.config().listener().name();
+        try {
+            KeyStore keys = Stores.storeOf(List.of());
+            List<Stores.Identity> identities = stores.identities();
+            // A store may keep an old certificate beside its successor.
+            List<Stores.Identity> current = identities.stream()
+                    .filter(identity -> outOfDate(identity, now) == null)
+                    .toList();
+            if (current.isEmpty()) {
+                throw new ConfigException(describe(identities.get(0), listener) + outOfDate(identities.get(0), now));
+            }
+            for (Stores.Identity identity : current) {
+                if (!keyFitsCertificate(identity)) {
+                    throw new ConfigException(describe(identity, listener)
+                            + "does not belong to the private key. The broker's own must come first in the chain.");
+                }
+                keys.setKeyEntry(
+                        "key-" + keys.size(),
+                        identity.key(),
+                        NO_PASSWORD.toCharArray(),
+                        identity.chain().toArray(new X509Certificate[0]));
+            }
+            KeyManagerFactory keyManagers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            keyManagers.init(keys, NO_PASSWORD.toCharArray());
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keyManagers.getKeyManagers(), trustManagers(stores), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new ConfigException(
+                    "Cannot use the certificates of the listener " + listener + ": " + e.getMessage());
+        }
+    }
+
+    private static TrustManager[] trustManagers(Stores stores) throws GeneralSecurityException, IOException {
+        if (stores.config().clientAuth().equals("none")) {
+            return new TrustManager[0];
+        }
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init(stores.trusted());
+        return factory.getTrustManagers();
+    }
+
+    private static String describe(Stores.Identity identity, String listener) {
+        return "The certificate '"
+                + identity.chain().get(0).getSubjectX500Principal().getName() + "' of the listener " + listener + " ";
+    }
+
+    private static @Nullable String outOfDate(Stores.Identity identity, Instant now) {
+        Instant from = identity.chain().get(0).getNotBefore().toInstant();
+        Instant until = identity.chain().get(0).getNotAfter().toInstant();
+        if (now.isAfter(until)) {
+            return "expired at " + until + ". Renew it.";
+        }
+        return now.isBefore(from) ? "is not valid before " + from + ". Check this machine's clock." : null;
+    }
+
+    private static boolean keyFitsCertificate(Stores.Identity identity) throws GeneralSecurityException {
+        String algorithm = identity.key().getAlgorithm();
+        Signature signature = Signature.getInstance(
+                switch (algorithm) {
+                    case "RSA", "RSASSA-PSS" -> "SHA256withRSA";
+                    case "EC" -> "SHA256withECDSA";
+                    case "DSA" -> "SHA256withDSA";
+                    default -> algorithm;
+                });
+        signature.initSign(identity.key());
+        byte[] signed = signature.sign();
+        try {
+            signature.initVerify(identity.chain().get(0).getPublicKey());
+            return signature.verify(signed);
+        } catch (GeneralSecurityException otherSizeOrKind) {
+            return false;
+        }
+    }
+}

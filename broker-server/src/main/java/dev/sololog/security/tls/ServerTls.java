@@ -1,0 +1,146 @@
+package dev.sololog.security.tls;
+
+import static dev.sololog.config.SecuritySettings.SSL_CIPHER_SUITES;
+import static dev.sololog.config.SecuritySettings.SSL_ENABLED_PROTOCOLS;
+import static dev.sololog.config.SecuritySettings.SSL_PRINCIPAL_MAPPING_RULES;
+
+import dev.sololog.config.ConfigException;
+import dev.sololog.config.ListenerConfig;
+import dev.sololog.config.Setting;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One listener's TLS. Any thread may ask for an engine, which has the newest certificate that was fit for use; one
+ * check for a renewal runs at a time, and owns what was last read.
+ */
+public final class ServerTls {
+    public static final long RENEWAL_CHECK_MS = 5000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ServerTls.class);
+    private static final List<String> PROTOCOLS = List.of("TLSv1.3", "TLSv1.2");
+
+    private final ListenerConfig config;
+    private final Clock clock;
+    private final PrincipalRules rules;
+    private final SSLParameters parameters;
+    private volatile SSLContext context;
+    private Stores inUse;
+    private String lastProblem = "";
+
+    /** Throws a {@link ConfigException} if clients could not connect with these settings. */
+    public ServerTls(ListenerConfig config, Clock clock) {
+        this.config = config;
+        this.clock = clock;
+        this.rules =
+                new PrincipalRules(config.get(SSL_PRINCIPAL_MAPPING_RULES), config.keyOf(SSL_PRINCIPAL_MAPPING_RULES));
+        this.inUse = Stores.read(config);
+        this.context = Contexts.of(inUse, Instant.ofEpochMilli(clock.wallMs()));
+        this.parameters = parametersOf(config, context);
+    }
+
+    private static SSLParameters parametersOf(ListenerConfig config, SSLContext context) {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        SSLParameters parameters = engine.getSSLParameters();
+        parameters.setProtocols(offered(config, SSL_ENABLED_PROTOCOLS, PROTOCOLS));
+        if (!config.get(SSL_CIPHER_SUITES).isEmpty()) {
+            parameters.setCipherSuites(offered(config, SSL_CIPHER_SUITES, List.of(engine.getSupportedCipherSuites())));
+        }
+        if (config.clientAuth().equals("required")) {
+            parameters.setNeedClientAuth(true);
+        } else {
+            parameters.setWantClientAuth(config.clientAuth().equals("requested"));
+        }
+        return parameters;
+    }
+
+    private static String[] offered(ListenerConfig config, Setting<List<String>> setting, List<String> served) {
+        List<String> wanted = config.get(setting);
+        List<String> lacking =
+                wanted.stream().filter(name -> !served.contains(name)).toList();
+        if (lacking.size() == wanted.size()) {
+            throw new ConfigException(config.keyOf(setting) + " names none of " + String.join(", ", served));
+        } else if (!lacking.isEmpty()) {
+            LOG.warn("Not offering {} from {}: unsafe or unknown", lacking, config.keyOf(setting));
+        }
+        return wanted.stream().filter(served::contains).toArray(String[]::new);
+    }
+
+    /** The server's side of one connection. */
+    public SSLEngine newEngine() {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        engine.setSSLParameters(parameters);
+        return engine;
+    }
+
+    /** Who the client is by its certificate: nobody, if it showed none or SASL will say. */
+    public String principalOf(SSLSession session) throws SSLException {
+        String subject;
+        try {
+            subject = session.getPeerPrincipal().getName();
+        } catch (SSLPeerUnverifiedException noCertificate) {
+            return Caller.ANONYMOUS;
+        }
+        if (config.listener().usesSasl()) {
+            return Caller.ANONYMOUS;
+        }
+        return Caller.principalOf(rules.userOf(subject)
+                .orElseThrow(() -> new SSLException(
+                        "no rule of " + config.keyOf(SSL_PRINCIPAL_MAPPING_RULES) + " matches " + subject)));
+    }
+
+    /** Looks for changed files every few seconds, on the workers, until those or the clock stop. */
+    public void watch(Executor workers) {
+        clock.schedule(RENEWAL_CHECK_MS, () -> {
+            try {
+                workers.execute(() -> {
+                    try {
+                        renew();
+                    } finally {
+                        watch(workers);
+                    }
+                });
+            } catch (RejectedExecutionException stopped) {
+                LOG.debug("No longer watching the certificate of {}", config.listener());
+            }
+        });
+    }
+
+    /** A file that is half written, or wrong, leaves the old certificate in use. */
+    private void renew() {
+        try {
+            Stores stores = Stores.read(config);
+            if (!stores.hasSameFilesAs(inUse)) {
+                context = Contexts.of(stores, Instant.ofEpochMilli(clock.wallMs()));
+                inUse = stores;
+                LOG.info(
+                        "New connections to {} use the changed certificates",
+                        config.listener().name());
+            }
+            lastProblem = "";
+        } catch (ConfigException e) {
+            String problem = e.errors().get(0);
+            if (!problem.equals(lastProblem)) {
+                LOG.warn(
+                        "{} keeps its earlier certificates. {}",
+                        config.listener().name(),
+                        problem);
+            }
+            lastProblem = problem;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sololog.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.broker.Machine;
+import dev.sololog.broker.RawClient;
+import dev.sololog.broker.TestBroker;
+import dev.sololog.storage.disk.LocalDisk;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.time.FakeClock;
+import java.time.Duration;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
+import org.apache.kafka.common.message.SaslHandshakeRequestData;
+
+/** The settings of secured brokers and their clients, and the small things that tests do with them. */
+final class Clients {
+    static final String PLAIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule";
+
+    /** One SASL listener, whose PLAIN users each have their name and "-secret" for a password. */
+    static final String[] SASL_BROKER = {
+        "listeners=IN://127.0.0.1:0",
+        "listener.security.protocol.map=IN:SASL_PLAINTEXT",
+        "sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
+        "connection.failed.authentication.delay.ms=0",
+        "listener.name.in.plain.sasl.jaas.config=" + PLAIN_MODULE
+                + " required user_admin=\"admin-secret\" user_alice=\"alice-secret\" user_bob=\"bob-secret\";"
+    };
+
+    private Clients() {}
+
+    static String[] with(String[] settings, String... more) {
+        return Stream.concat(Stream.of(settings), Stream.of(more)).toArray(String[]::new);
+    }
+
+    static String[] as(String user) {
+        return login("PLAIN", user, user + "-secret");
+    }
+
+    static String[] login(String mechanism, String user, String password) {
+        String module =
+                mechanism.equals("PLAIN") ? PLAIN_MODULE : "org.apache.kafka.common.security.scram.ScramLoginModule";
+        return new String[] {
+            "security.protocol=SASL_PLAINTEXT",
+            "sasl.mechanism=" + mechanism,
+            "sasl.jaas.config=" + module + " required username=\"" + user + "\" password=\"" + password + "\";"
+        };
+    }
+
+    static Admin admin(TestBroker broker, String... settings) {
+        return Admin.create(broker.clientSettings(settings));
+    }
+
+    static String clusterId(TestBroker broker, String... settings) throws Exception {
+        Admin admin = admin(broker, settings);
+        try {
+            return admin.describeCluster().clusterId().get();
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    static void send(TestBroker broker, String topic, String value, String... settings) throws Exception {
+        try (KafkaProducer<String, String> producer = broker.producer(settings)) {
+            producer.send(new ProducerRecord<>(topic, 0, null, value)).get();
+        }
+    }
+
+    static RawClient raw(TestBroker broker, String user) {
+        RawClient client = broker.raw();
+        assertThat(logIn(client, user).errorCode()).isZero();
+        return client;
+    }
+
+    static SaslAuthenticateResponseData logIn(RawClient client, String user) {
+        client.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 1);
+        return token(client, "\0" + user + "\0" + user + "-secret");
+    }
+
+    static SaslAuthenticateResponseData token(RawClient client, String token) {
+        return client.call(new SaslAuthenticateRequestData().setAuthBytes(token.getBytes(UTF_8)), 2);
+    }
+
+    static Machine machine(FakeClock clock) {
+        return new Machine(new LocalDisk(), clock, new Random(1), StoreConfig.Sizes.DEFAULT);
+    }
+}

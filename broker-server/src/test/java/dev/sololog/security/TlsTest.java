@@ -1,0 +1,315 @@
+package dev.sololog.security;
+
+import static dev.sololog.security.Clients.clusterId;
+import static dev.sololog.security.Clients.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sololog.broker.LogLines;
+import dev.sololog.broker.Machine;
+import dev.sololog.broker.RawClient;
+import dev.sololog.broker.StartupException;
+import dev.sololog.broker.TestBroker;
+import dev.sololog.security.tls.ServerTls;
+import dev.sololog.storage.time.FakeClock;
+import io.netty.buffer.PooledByteBufAllocator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
+import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TlsTest {
+    private static final Certified AUTHORITY = Certified.authority("CN=authority");
+    private static final Certified SERVER = AUTHORITY.sign("CN=broker");
+
+    @TempDir
+    Path folder;
+
+    private final LogLines log = new LogLines();
+    private final FakeClock clock = new FakeClock();
+    private Machine machine;
+    private TestBroker broker;
+
+    @AfterEach
+    void stop() {
+        if (broker != null) {
+            broker.close();
+        }
+        log.close();
+        assertThat(log.text()).doesNotContain("-secret", "unexpected");
+    }
+
+    private void start(String[] store, String... settings) {
+        String[] listener = {"listeners=SSL://127.0.0.1:0"};
+        broker = new TestBroker(folder.resolve("data"), machine, with(with(listener, store), settings));
+    }
+
+    private String[] pemFile(String text) throws IOException {
+        Path file = Files.writeString(folder.resolve("broker.pem"), text);
+        return new String[] {"ssl.keystore.type=PEM", "ssl.keystore.location=" + file};
+    }
+
+    private String[] pemFile(Certified owner) throws IOException {
+        return pemFile(owner.keyPem() + owner.certificatePem());
+    }
+
+    private static String[] inline(Certified owner) throws IOException {
+        return new String[] {
+            "ssl.keystore.type=PEM",
+            "ssl.keystore.key=" + owner.keyPem().replace('\n', ' '),
+            "ssl.keystore.certificate.chain=" + owner.certificatePem().replace('\n', ' ')
+        };
+    }
+
+    private String[] store(String type) throws Exception {
+        return new String[] {
+            "ssl.keystore.type=" + type,
+            "ssl.keystore.location=" + SERVER.keyStore(folder.resolve("store"), type, "store-secret", "key-secret"),
+            "ssl.keystore.password=store-secret",
+            "ssl.key.password=key-secret"
+        };
+    }
+
+    private static String[] trusting(String... more) throws IOException {
+        return with(
+                new String[] {
+                    "security.protocol=SSL",
+                    "ssl.truststore.type=PEM",
+                    "ssl.truststore.certificates=" + AUTHORITY.certificatePem()
+                },
+                more);
+    }
+
+    private SSLSocket connect() throws Exception {
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(AUTHORITY.asTrusted("JKS"));
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return (SSLSocket) context.getSocketFactory().createSocket("127.0.0.1", broker.port());
+    }
+
+    private String servedSubject() throws Exception {
+        try (SSLSocket socket = connect()) {
+            return socket.getSession().getPeerPrincipal().getName();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
+    void recordsOfAnySizeCrossIntact(String protocol) throws Exception {
+        start(pemFile(SERVER), "num.partitions=2");
+        String[] client = trusting("ssl.enabled.protocols=" + protocol, "ssl.protocol=" + protocol);
+        Random random = new Random(1);
+        List<String> values = Stream.generate(() -> (random.nextInt() + " ").repeat(1 << random.nextInt(17)))
+                .limit(60)
+                .toList();
+        try (KafkaProducer<String, String> producer = broker.producer(client)) {
+            values.forEach(value -> producer.send(new ProducerRecord<>("t", 0, null, value)));
+        }
+
+        assertThat(broker.readAll("t", 0, client).stream()
+                        .map(ConsumerRecord::value)
+                        .toList()
+                        .equals(values))
+                .isTrue();
+    }
+
+    @Test
+    void aReplyIsReadFromItsFileOnlyAsTheClientTakesIt() throws Exception {
+        start(pemFile(SERVER), "socket.send.buffer.bytes=65536");
+        try (KafkaProducer<String, String> producer = broker.producer(trusting())) {
+            for (int i = 0; i < 40; i++) {
+                producer.send(new ProducerRecord<>("t", "x".repeat(800_000)));
+            }
+        }
+        FetchTopic all = new FetchTopic()
+                .setTopic("t")
+                .setPartitions(List.of(new FetchPartition().setPartitionMaxBytes(50 << 20)));
+        long before = pooledBytes();
+        try (SSLSocket socket = connect();
+                RawClient client = new RawClient(socket)) {
+            client.send(new FetchRequestData().setMaxBytes(50 << 20).setTopics(List.of(all)), 12);
+            socket.getInputStream().readNBytes(1 << 20);
+
+            assertThat(pooledBytes() - before).isLessThan(4 << 20);
+        }
+        try (RawClient client = new RawClient(connect())) {
+            FetchResponseData reply =
+                    client.call(new FetchRequestData().setMaxBytes(50 << 20).setTopics(List.of(all)), 12);
+            assertThat(reply.responses().get(0).partitions().get(0).records().sizeInBytes())
+                    .isGreaterThan(32_000_000);
+        }
+    }
+
+    private static long pooledBytes() {
+        return PooledByteBufAllocator.DEFAULT.pinnedHeapMemory() + PooledByteBufAllocator.DEFAULT.pinnedDirectMemory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JKS", "PKCS12", "PKCS12 as JKS", "inline", "encrypted", "RSA from Windows", "prefixed"})
+    void readsEachKindOfKeyStore(String kind) throws Exception {
+        start(
+                switch (kind) {
+                    case "PKCS12 as JKS" -> with(store("PKCS12"), "ssl.keystore.type=JKS");
+                    case "inline" -> inline(SERVER);
+                    case "encrypted" ->
+                        with(
+                                pemFile(SERVER.certificatePem() + SERVER.keyPem("key-secret")),
+                                "ssl.key.password=key-secret");
+                    case "RSA from Windows" -> {
+                        Certified rsa = Certified.make("CN=broker", "RSA", AUTHORITY, Duration.ofDays(1));
+                        yield pemFile(("\uFEFF" + rsa.keyPem() + rsa.certificatePem()).replace("\n", "\r\n"));
+                    }
+                    case "prefixed" ->
+                        with(
+                                Stream.of(store("JKS"))
+                                        .map(key -> "listener.name.ssl." + key)
+                                        .toArray(String[]::new),
+                                "ssl.keystore.location=/nowhere");
+                    default -> store(kind);
+                });
+
+        assertThat(servedSubject()).isEqualTo("CN=broker");
+    }
+
+    @Test
+    void whatIsWrongWithAStoreIsAPlainMessage() throws Exception {
+        refuses("ssl.keystore.password is not the password", with(store("PKCS12"), "ssl.keystore.password=bad-secret"));
+        refuses("ssl.keystore.password is not the password", with(store("JKS"), "ssl.keystore.password=bad-secret"));
+        refuses("ssl.key.password is not the password", with(store("JKS"), "ssl.key.password=bad-secret"));
+        refuses("ssl.key.password is not the password", pemFile(SERVER.certificatePem() + SERVER.keyPem("key-secret")));
+        refuses("does not exist", "ssl.keystore.location=" + folder.resolve("missing"));
+        refuses("set ssl.keystore.type=PEM", with(pemFile(SERVER), "ssl.keystore.type=JKS"));
+        refuses("openssl pkcs8", pemFile(SERVER.certificatePem()));
+        refuses("does not belong to the private key", pemFile(AUTHORITY.keyPem() + SERVER.certificatePem()));
+        refuses(
+                "'CN=old' of the listener SSL expired at",
+                pemFile(Certified.make("CN=old", "EC", AUTHORITY, Duration.ofDays(-1))));
+        refuses("say who signs them", with(pemFile(SERVER), "ssl.client.auth=required"));
+        refuses("ssl.enabled.protocols names none", with(pemFile(SERVER), "ssl.enabled.protocols=TLSv1"));
+        refuses("ssl.cipher.suites names none", with(pemFile(SERVER), "ssl.cipher.suites=ROT13"));
+        refuses("faulty rule", with(pemFile(SERVER), "ssl.principal.mapping.rules=RULE:(.*)/$2/"));
+        refuses("is expected", with(pemFile(SERVER), "ssl.principal.mapping.rules=DEFAULT,RULE:x"));
+    }
+
+    private void refuses(String message, String... settings) {
+        assertThatThrownBy(() -> start(settings))
+                .isInstanceOf(StartupException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("Exception")
+                .hasMessageNotContaining("-secret");
+    }
+
+    @Test
+    void aClientsCertificateIsItsPrincipal() throws Exception {
+        Path trusted = Certified.save(AUTHORITY.asTrusted("PKCS12"), folder.resolve("trusted"), "trust-secret");
+        start(
+                pemFile(SERVER),
+                "ssl.client.auth=requested",
+                "ssl.truststore.location=" + trusted,
+                "ssl.truststore.password=trust-secret",
+                "ssl.principal.mapping.rules=RULE:^CN=(.*?),OU=a\\/b,.*$/$1/L, RULE:CN=(svc.{0,9})/$1@x/U,DEFAULT");
+
+        Clients.send(broker, "a", "x", trusting(inline(AUTHORITY.sign("CN=Alice,OU=a/b,O=c"))));
+        Clients.send(broker, "b", "x", trusting(inline(AUTHORITY.sign("CN=svc1"))));
+        Clients.send(broker, "c", "x", trusting(inline(AUTHORITY.sign("CN=Bob, O=c"))));
+        Clients.send(broker, "d", "x", trusting());
+
+        assertThat(log.text())
+                .containsSubsequence(
+                        "for User:alice at", "for User:SVC1@X at", "for User:CN=Bob,O=c at", "for User:ANONYMOUS at");
+    }
+
+    @Test
+    void aRequiredCertificateMustBeThereTrustedAndMapped() throws Exception {
+        start(
+                pemFile(SERVER),
+                "ssl.client.auth=required",
+                "ssl.truststore.certificates=" + AUTHORITY.certificatePem(),
+                "ssl.principal.mapping.rules=RULE:CN=(a.*)/$1/");
+        Certified forged = Certified.authority("CN=authority").sign("CN=alice");
+
+        assertThat(clusterId(broker, trusting(inline(AUTHORITY.sign("CN=alice")))))
+                .isNotEmpty();
+        assertThatThrownBy(() -> clusterId(broker, trusting())).hasCauseInstanceOf(SslAuthenticationException.class);
+        assertThatThrownBy(() -> clusterId(broker, trusting(inline(forged))))
+                .hasCauseInstanceOf(SslAuthenticationException.class);
+        Admin unmapped = Clients.admin(broker, trusting(inline(AUTHORITY.sign("CN=bob"))));
+        unmapped.createTopics(List.of(new NewTopic("t", 1, (short) 1)));
+        log.awaitText("no rule of ssl.principal.mapping.rules matches CN=bob");
+        unmapped.close(Duration.ZERO);
+        assertThat(broker.broker().services().topics().find("t")).isNull();
+    }
+
+    @Test
+    void saslRunsInsideTls() throws Exception {
+        start(with(pemFile(SERVER), Clients.SASL_BROKER), "listener.security.protocol.map=IN:SASL_SSL");
+
+        Clients.send(broker, "t", "x".repeat(100_000), with(trusting(Clients.as("bob")), "security.protocol=SASL_SSL"));
+
+        assertThat(log.text()).contains("for User:bob at");
+    }
+
+    @Test
+    void aRenewedCertificateIsPickedUpAndABrokenOneIsNot() throws Exception {
+        machine = Clients.machine(clock);
+        start(pemFile(SERVER));
+        try (RawClient earlier = new RawClient(connect())) {
+            earlier.call(new SaslAuthenticateRequestData(), 2);
+
+            pemFile(SERVER.keyPem());
+            passTimeUntil("keeps its earlier certificates");
+            assertThat(servedSubject()).isEqualTo("CN=broker");
+
+            pemFile(AUTHORITY.sign("CN=renewed"));
+            passTimeUntil("use the changed certificates");
+            assertThat(servedSubject()).isEqualTo("CN=renewed");
+            earlier.call(new SaslAuthenticateRequestData(), 2);
+        }
+    }
+
+    private void passTimeUntil(String logged) {
+        await().until(() -> {
+            clock.advance(ServerTls.RENEWAL_CHECK_MS);
+            return log.text().contains(logged);
+        });
+    }
+
+    @Test
+    void plaintextAndSilenceAreTurnedAway() throws Exception {
+        machine = Clients.machine(clock);
+        start(pemFile(SERVER));
+        try (RawClient plain = broker.raw();
+                RawClient silent = broker.raw()) {
+            plain.send(new SaslAuthenticateRequestData().setAuthBytes("\0a\0a-secret".getBytes(UTF_8)), 2);
+
+            log.awaitText("it sent plaintext to a TLS listener");
+            passTimeUntil("it did not log in within");
+            await().until(silent::isClosedByBroker); // Alerts may come first.
+        }
+    }
+}
