@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sololog.metadata.Topic;
 import dev.sololog.protocol.record.Header;
+import dev.sololog.protocol.record.KeyHash;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
 import dev.sololog.schedule.Intent.Place;
@@ -86,6 +87,6 @@ record Parcel(Place place, long arrivalMs, byte @Nullable [] key, byte @Nullable
 
     /** Where the Java client would send this key. Records without one keep the order of their own partition. */
     int partitionAmong(int partitions) {
-        return (key == null ? place.partition() : Murmur2.hash(key) & Integer.MAX_VALUE) % partitions;
+        return key == null ? place.partition() % partitions : KeyHash.partitionOf(key, partitions);
     }
 }

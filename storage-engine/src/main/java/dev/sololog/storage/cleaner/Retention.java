@@ -4,8 +4,6 @@ import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogConfig;
 import dev.sololog.storage.log.LogStore;
 import dev.sololog.storage.log.Offsets;
-import dev.sololog.storage.segment.Segment;
-import dev.sololog.storage.segment.SegmentSummary;
 import dev.sololog.storage.time.Clock;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -96,25 +94,16 @@ final class Retention {
             return;
         }
         Offsets offsets = log.offsets();
-        long excessBytes = policy.retentionBytes() < 0 ? -1 : log.reader().sizeBytes() - policy.retentionBytes();
+        RetentionPlan plan = new RetentionPlan(log, clock.wallMs());
         long start = offsets.start();
         String rule = "";
-        for (Segment segment : log.segments().all()) {
-            SegmentSummary summary = log.reader().summary(segment);
-            if (summary.nextOffset() > log.deletableOffset()) {
-                break;
+        for (RetentionPlan.Fate fate = plan.next(); fate != null && fate.isDue(); fate = plan.next()) {
+            if (fate.segment().nextOffset() > start) {
+                start = fate.segment().nextOffset();
+                rule = fate.rule() == RetentionPlan.Rule.AGE
+                        ? "retention.ms=" + policy.retentionMs()
+                        : "retention.bytes=" + policy.retentionBytes();
             }
-            if (summary.nextOffset() > start) {
-                if (policy.retentionMs() >= 0 && clock.wallMs() - summary.newestMs() > policy.retentionMs()) {
-                    rule = "retention.ms=" + policy.retentionMs();
-                } else if (excessBytes >= summary.sizeBytes()) {
-                    rule = "retention.bytes=" + policy.retentionBytes();
-                } else {
-                    break;
-                }
-                start = summary.nextOffset();
-            }
-            excessBytes -= summary.sizeBytes();
         }
         if (start > offsets.start()) {
             LOG.info("Deleting offsets {} to {} of {}, by {}", offsets.start(), start - 1, log.name(), rule);

@@ -17,6 +17,8 @@ import dev.sololog.storage.log.Offsets;
 import dev.sololog.storage.log.TestStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +55,32 @@ class RetentionTest {
         assertThat(Fetched.of(underWay).batches()).hasSize(1);
         assertThatThrownBy(() -> Fetched.batchAt(log, 1))
                 .hasFieldOrPropertyWithValue("reason", LogException.Reason.OFFSET_OUT_OF_RANGE);
+    }
+
+    private List<String> plan(Log log) throws IOException {
+        long nowMs = store.clock.wallMs();
+        RetentionPlan plan = new RetentionPlan(log, nowMs);
+        List<String> fates = new ArrayList<>();
+        for (RetentionPlan.Fate fate = plan.next(); fate != null; fate = plan.next()) {
+            fates.add(fate.rule() + (fate.dueMs() == RetentionPlan.NO_DATE ? "" : " " + (fate.dueMs() - nowMs)));
+        }
+        return fates;
+    }
+
+    @Test
+    void thePlanSaysWhenAndWhy() throws IOException {
+        int size = batch(0, "k", "v").sizeInBytes();
+        assertThat(plan(segmentsOfOneRecord("size", retain(-1, size), 2))).containsExactly("SIZE 0", "SIZE");
+        assertThat(plan(segmentsOfOneRecord("kept", retain(-1, -1), 1))).containsExactly("NO_LIMIT");
+        assertThat(plan(segmentsOfOneRecord("long", retain(Long.MAX_VALUE, -1), 1)))
+                .containsExactly("AGE");
+
+        Log log = store.create("age", durable(1, retain(5000, -1)));
+        store.send("age", batch(store.clock.wallMs(), "k", "v"));
+        store.send("age", batch(1, "k", "dated long ago"));
+        log.admit(7, (short) 0);
+        store.send("age", from(7, 0, 0).transactional().build());
+        assertThat(plan(log)).containsExactly("AGE 5001", "OLDER_SEGMENT 5001", "OPEN_TRANSACTION");
     }
 
     @Test

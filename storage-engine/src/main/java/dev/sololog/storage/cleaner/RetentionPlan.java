@@ -1,0 +1,112 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogConfig;
+import dev.sololog.storage.log.Offsets;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When each segment of a log goes, oldest first, and why. Retention acts on this, so what users are told is what
+ * happens. Segments are looked at only as they are asked for, which waits for the device. Owned by one thread.
+ */
+public final class RetentionPlan {
+    public static final long NO_DATE = Long.MAX_VALUE;
+
+    /** What decides a segment's end. */
+    public enum Rule {
+        /** Its records are already hidden by the log's start. */
+        DELETED,
+        /** {@code retention.ms} after its newest record. */
+        AGE,
+        /** {@code retention.bytes}: now, or with no date, once the log has grown enough. */
+        SIZE,
+        /** Segments go in order, and an older one is due later. */
+        OLDER_SEGMENT,
+        /** Nothing goes from the first open transaction on. */
+        OPEN_TRANSACTION,
+        /** It has records that wait for their delivery. */
+        UNDELIVERED,
+        /** The cleanup policy does not delete. */
+        COMPACT_ONLY,
+        NO_LIMIT
+    }
+
+    /**
+     * One segment's end, supposing that no more is written.
+     *
+     * @param dueMs the wall time from which a check deletes it, or {@link #NO_DATE}
+     * @param isDue whether a check would delete it now
+     */
+    public record Fate(SegmentSummary segment, boolean active, Rule rule, long dueMs, boolean isDue) {}
+
+    private final Log log;
+    private final long wallMs;
+    private final LogConfig.Cleanup policy;
+    private final Offsets offsets;
+    private final long deletableOffset;
+    private final Iterator<Segment> segments;
+    private long excessBytes;
+    private long olderDueMs = Long.MIN_VALUE;
+
+    public RetentionPlan(Log log, long wallMs) throws IOException {
+        this.log = log;
+        this.wallMs = wallMs;
+        this.policy = log.config().cleanup();
+        this.offsets = log.offsets();
+        this.deletableOffset = log.deletableOffset();
+        this.segments = log.segments().all().iterator();
+        this.excessBytes = policy.retentionBytes() < 0 ? -1 : log.reader().sizeBytes() - policy.retentionBytes();
+    }
+
+    /** Null after the active segment. */
+    public @Nullable Fate next() throws IOException {
+        if (!segments.hasNext()) {
+            return null;
+        }
+        SegmentSummary segment = log.reader().summary(segments.next());
+        boolean active = !segments.hasNext();
+        Rule rule = ruleFor(segment, active);
+        long dueMs = switch (rule) {
+            case DELETED -> wallMs;
+            case AGE -> expiryMs(segment);
+            case SIZE -> excessBytes >= segment.sizeBytes() ? wallMs : NO_DATE;
+            default -> NO_DATE;
+        };
+        if (dueMs < olderDueMs && olderDueMs > wallMs) {
+            rule = Rule.OLDER_SEGMENT;
+            dueMs = olderDueMs;
+        }
+        olderDueMs = dueMs;
+        excessBytes -= segment.sizeBytes();
+        return new Fate(segment, active, rule, dueMs, dueMs <= wallMs && segment.nextOffset() <= deletableOffset);
+    }
+
+    private Rule ruleFor(SegmentSummary segment, boolean active) {
+        if (segment.nextOffset() <= offsets.start() && !active) {
+            return Rule.DELETED;
+        }
+        if (!policy.delete()) {
+            return Rule.COMPACT_ONLY;
+        }
+        if (policy.retentionMs() < 0 && policy.retentionBytes() < 0) {
+            return Rule.NO_LIMIT;
+        }
+        if (segment.nextOffset() > offsets.stable() && offsets.stable() < offsets.highWatermark()) {
+            return Rule.OPEN_TRANSACTION;
+        }
+        if (segment.nextOffset() > deletableOffset && deletableOffset < offsets.stable()) {
+            return Rule.UNDELIVERED;
+        }
+        boolean sizeComesFirst = excessBytes >= segment.sizeBytes() && expiryMs(segment) > wallMs;
+        return policy.retentionMs() < 0 || sizeComesFirst ? Rule.SIZE : Rule.AGE;
+    }
+
+    private long expiryMs(SegmentSummary segment) {
+        boolean never = policy.retentionMs() < 0 || policy.retentionMs() >= NO_DATE - Math.max(0, segment.newestMs());
+        return never ? NO_DATE : segment.newestMs() + policy.retentionMs() + 1;
+    }
+}
