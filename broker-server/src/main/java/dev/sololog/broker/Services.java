@@ -65,7 +65,9 @@ public final class Services implements Closeable {
                 adminThread,
                 machine.random());
         Topics topics = metadata.topics();
-        this.cleaner = new Cleaner(store, StorageSettings.cleaner(config), clock, machine.random());
+        this.cleaner = new Cleaner(
+                store, StorageSettings.cleaner(config), StorageSettings.budget(config), clock, machine.random());
+        metadata.onTopicsChanged(cleaner::logsChanged);
         this.topicAdmin = new TopicAdmin(metadata);
         this.configAdmin = new ConfigAdmin(metadata);
         this.userAdmin = new UserAdmin(metadata);

@@ -3,6 +3,7 @@ package dev.sololog.broker;
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.storage.cleaner.CleanerConfig;
+import dev.sololog.storage.cleaner.DiskBudget;
 import dev.sololog.storage.log.StoreConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,13 @@ final class StorageSettings {
                 config.get(BrokerSettings.PRODUCER_ID_EXPIRATION_MS),
                 config.get(BrokerSettings.LOG_FLUSH_SCHEDULER_INTERVAL_MS),
                 config.get(BrokerSettings.LOG_FLUSH_OFFSET_CHECKPOINT_INTERVAL_MS),
-                sizes);
+                budget(config).fit(sizes));
+    }
+
+    static DiskBudget budget(BrokerConfig config) {
+        return new DiskBudget(
+                config.get(BrokerSettings.LOG_DIRS_MAX_BYTES),
+                config.get(BrokerSettings.LOG_DIRS_FULL_POLICY).equals("delete-oldest"));
     }
 
     static CleanerConfig cleaner(BrokerConfig config) {

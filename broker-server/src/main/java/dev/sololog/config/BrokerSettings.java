@@ -77,6 +77,16 @@ public final class BrokerSettings {
             "The one folder that holds all data. A relative path starts at the working directory.");
     static final Setting<List<String>> LOG_DIR =
             declare("log.dir", LIST, List.of(DEFAULT_DATA_FOLDER), "Used when log.dirs is not set.");
+    public static final Setting<Long> LOG_DIRS_MAX_BYTES = declare(
+            "log.dirs.max.bytes",
+            longFrom(128_000_000),
+            Long.MAX_VALUE,
+            "A bound on all files in the data folder together.");
+    public static final Setting<String> LOG_DIRS_FULL_POLICY = declare(
+            "log.dirs.full.policy",
+            oneOf("refuse", "delete-oldest"),
+            "refuse",
+            "At log.dirs.max.bytes, whether producers are refused or the oldest segments of all topics are dropped.");
     public static final Setting<String> LOG_DURABILITY = declare(
             "log.durability",
             oneOf("sync", "relaxed"),

@@ -44,6 +44,16 @@ public final class TopicSettings {
             "log.retention.ms",
             "log.retention.minutes",
             "log.retention.hours");
+    public static final Setting<Boolean> RETENTION_EXACT = declare(
+            "retention.exact",
+            FLAG,
+            false,
+            "Whether a record is unreadable within a second of retention.ms, and its bytes erased by a deadline.");
+    public static final Setting<Long> RETENTION_ERASE_MS = declare(
+            "retention.erase.ms",
+            longFrom(-1),
+            -1L,
+            "Under retention.exact, how long unreadable bytes may stay on disk; -1 derives it from retention.ms.");
     public static final Setting<Long> RETENTION_BYTES = declare(
             "retention.bytes",
             longFrom(-1),

@@ -112,6 +112,7 @@ public final class ConfigAdmin {
                     ErrorCode.INVALID_CONFIG,
                     topic.name() + " holds the broker's own state, so its cleanup.policy stays compact.");
         }
+        ExactRetention.check(overrides);
         WaitingRooms.check(topic.name(), overrides, topics);
         return MetadataState.topicRecord(stored.withOverrides(overrides));
     }

@@ -40,6 +40,7 @@ public final class TopicAdmin {
             requireNameFree(name);
             int partitions = partitionsOf(wanted);
             TopicConfig config = ConfigAdmin.checked(() -> topics.config().topicConfig(wanted.settings()));
+            ExactRetention.check(config.overrides());
             WaitingRooms.check(name, config.overrides(), topics);
             requireRoom(name, 0, partitions);
             int replicas = wanted.replicas() == -1

@@ -8,6 +8,7 @@ import dev.sololog.config.TopicConfig;
 import dev.sololog.config.TopicSettings;
 import dev.sololog.protocol.record.BatchRules;
 import dev.sololog.protocol.record.Compression;
+import dev.sololog.storage.cleaner.DiskBudget;
 import dev.sololog.storage.log.LogConfig;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +21,7 @@ final class TopicPolicy {
 
     static TopicConfig configOf(String name, Map<String, String> overrides, BrokerConfig broker) {
         if (!TopicNames.isInternal(name)) {
-            return broker.topicConfig(WaitingRooms.withImplied(overrides));
+            return broker.topicConfig(ExactRetention.withImplied(WaitingRooms.withImplied(overrides)));
         }
         int segmentBytes = name.equals(TopicNames.OFFSETS)
                 ? broker.get(BrokerSettings.OFFSETS_TOPIC_SEGMENT_BYTES)
@@ -29,7 +30,7 @@ final class TopicPolicy {
     }
 
     static LogConfig ofMetadataLog(BrokerConfig broker) {
-        return logConfig(stateConfig(Map.of(), STATE_SEGMENT_BYTES, broker), true);
+        return logConfig(stateConfig(Map.of(), STATE_SEGMENT_BYTES, broker), true, broker);
     }
 
     /** Start-up replays these logs, so they roll early and are compacted whatever the broker's defaults say. */
@@ -44,16 +45,17 @@ final class TopicPolicy {
         boolean alwaysSyncs = (TopicNames.isInternal(name) && !name.equals(TopicNames.OFFSETS))
                 || !config.get(TopicSettings.SCHEDULE_TARGET_TOPIC).isEmpty();
         return logConfig(
-                config, alwaysSyncs || broker.get(BrokerSettings.LOG_DURABILITY).equals("sync"));
+                config, alwaysSyncs || broker.get(BrokerSettings.LOG_DURABILITY).equals("sync"), broker);
     }
 
-    private static LogConfig logConfig(TopicConfig config, boolean durable) {
+    private static LogConfig logConfig(TopicConfig config, boolean durable, BrokerConfig broker) {
+        DiskBudget budget = new DiskBudget(broker.get(BrokerSettings.LOG_DIRS_MAX_BYTES), false);
         return new LogConfig(
                 durable,
                 config.get(TopicSettings.FLUSH_MESSAGES),
                 config.get(TopicSettings.FLUSH_MS),
                 new LogConfig.Rolling(
-                        config.get(TopicSettings.SEGMENT_BYTES),
+                        budget.fit(config.get(TopicSettings.SEGMENT_BYTES)),
                         config.get(TopicSettings.SEGMENT_MS),
                         config.get(TopicSettings.SEGMENT_JITTER_MS),
                         config.get(TopicSettings.INDEX_INTERVAL_BYTES),
@@ -67,7 +69,8 @@ final class TopicPolicy {
                         config.get(TopicSettings.MIN_CLEANABLE_DIRTY_RATIO),
                         config.get(TopicSettings.MIN_COMPACTION_LAG_MS),
                         config.get(TopicSettings.MAX_COMPACTION_LAG_MS),
-                        config.get(TopicSettings.DELETE_RETENTION_MS)));
+                        config.get(TopicSettings.DELETE_RETENTION_MS),
+                        ExactRetention.eraseMs(config)));
     }
 
     static BatchRules batchRules(TopicConfig config) {

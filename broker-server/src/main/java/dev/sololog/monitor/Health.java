@@ -38,6 +38,7 @@ public record Health(boolean ready, List<Problem> reasons, List<Problem> warning
                             "disk_full",
                             "The disk is full, so producers are refused. Delete a topic, lower its retention or grow the volume."));
         }
+        add(reasons, "over_budget", Stream.ofNullable(broker.store().gate().refusal()));
         add(reasons, "sync_failed", broker.store().logs().stream().flatMap(Health::refusalOf));
 
         List<Problem> warnings = new ArrayList<>();
@@ -46,6 +47,12 @@ public record Health(boolean ready, List<Problem> reasons, List<Problem> warning
                 warnings,
                 "cleaner_failing",
                 broker.cleaner().failures().entrySet().stream().map(log -> log.getKey() + ": " + log.getValue()));
+        add(
+                warnings,
+                "erasure_delayed",
+                broker.cleaner().heldBack().stream()
+                        .map(log -> "An open transaction in " + log
+                                + " delays exact retention. See sololog transactions list."));
         if (broker.store().checkpointsFail()) {
             warnings.add(new Problem(
                     "checkpoint_failing",

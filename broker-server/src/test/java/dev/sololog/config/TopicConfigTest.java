@@ -19,7 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TopicConfigTest {
-    private static final List<String> OWN_KEYS = List.of("schedule.target.topic", "schedule.delay.ms");
+    private static final List<String> OWN_KEYS =
+            List.of("schedule.target.topic", "schedule.delay.ms", "retention.exact", "retention.erase.ms");
 
     private final BrokerConfig broker = BrokerConfig.of(Map.of());
 

@@ -1,61 +1,115 @@
 package dev.sololog.storage.cleaner;
 
+import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogStore;
 import dev.sololog.storage.time.Clock;
 import dev.sololog.storage.time.Loop;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
-/** Retention and compaction, each on its own thread so that the first never waits behind the second. */
+/**
+ * All background removal. Retention, compaction, and exact retention's two halves each have a thread, so that none
+ * with a deadline waits behind a long one.
+ */
 public final class Cleaner implements AutoCloseable {
     private final Retention retention;
+    private final BudgetKeeper budget;
     private final Compaction compaction;
+    private final Expiry expiry;
+    private final Eraser eraser;
     private final Throttle throttle;
     private final Loop retentionLoop;
-    private final Loop compactionLoop;
+    private final List<Loop> loops;
 
     public Cleaner(LogStore store, CleanerConfig config, Clock clock, RandomGenerator random) {
+        this(store, config, DiskBudget.NONE, clock, random);
+    }
+
+    public Cleaner(LogStore store, CleanerConfig config, DiskBudget diskBudget, Clock clock, RandomGenerator random) {
+        Set<Log> beingCopied = ConcurrentHashMap.newKeySet();
         throttle = new Throttle(config.maxBytesPerSecond(), clock);
         retention = new Retention(store, config.retentionCheckMs(), clock);
-        compaction = new Compaction(store, config, clock, throttle, random);
+        compaction = new Compaction(store, config, clock, throttle, random, beingCopied);
+        expiry = new Expiry(store, clock);
+        eraser = new Eraser(store, config, clock, random, beingCopied);
         retentionLoop = new Loop("sololog-retention", clock, this::retentionStep);
-        compactionLoop = new Loop("sololog-compaction", clock, this::compactionStep);
+        budget = new BudgetKeeper(store, diskBudget, retention, clock, retentionLoop::wake);
+        loops = List.of(
+                retentionLoop,
+                new Loop("sololog-compaction", clock, this::compactionStep),
+                new Loop("sololog-expiry", clock, this::expiryStep),
+                new Loop("sololog-eraser", clock, this::erasureStep));
     }
 
+    /** What expired or filled the folder while the broker was down is dealt with before this returns. */
     public void start() {
-        retentionLoop.start();
-        compactionLoop.start();
+        expiry.step();
+        budget.step();
+        loops.forEach(Loop::start);
     }
 
-    /** Applies retention to all logs if that is due, and returns how long the next step may be put off. */
+    /** Applies the disk budget and retention if they are due, and returns how long the next step may be put off. */
     public long retentionStep() {
+        budget.step();
         return retention.step();
     }
 
-    /** Compacts the log that needs it most, and returns how long the next step may be put off. */
+    /** Compacts the logs that need it, and returns how long the next step may be put off. */
     public long compactionStep() {
         return compaction.step();
     }
 
-    /** Has retention look at all logs now, as after a change of settings. */
+    /** Hides what exact retention says is too old, and returns how long the next step may be put off. */
+    public long expiryStep() {
+        return expiry.step();
+    }
+
+    /** Erases what exact retention has hidden if that is due, and returns how long the next step may be put off. */
+    public long erasureStep() {
+        return eraser.step();
+    }
+
+    /** Has retention look at all logs now, as after records were deleted. */
     public void checkSoon() {
         retention.makeDue();
         retentionLoop.wake();
-        compactionLoop.wake();
+    }
+
+    /** Wakes the threads that rest while no log needs them. */
+    public void logsChanged() {
+        loops.forEach(Loop::wake);
+    }
+
+    public BudgetKeeper budget() {
+        return budget;
     }
 
     /** The logs whose last cleaning failed, with the reason. */
     public Map<String, String> failures() {
-        Map<String, String> failures = new TreeMap<>(retention.failures().byName());
-        failures.putAll(compaction.failures().byName());
+        Map<String, String> failures = new TreeMap<>();
+        Stream.of(retention.failures(), compaction.failures(), expiry.failures(), eraser.failures())
+                .forEach(each -> failures.putAll(each.byName()));
         return failures;
+    }
+
+    /** The logs in which an open transaction keeps exact retention from its deadline. */
+    public List<String> heldBack() {
+        return Stream.concat(expiry.heldBack().stream(), eraser.heldBack().stream())
+                .map(Log::name)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     @Override
     public void close() {
         throttle.abort();
-        compactionLoop.close();
-        retentionLoop.close();
+        eraser.abort();
+        loops.forEach(Loop::close);
     }
 }

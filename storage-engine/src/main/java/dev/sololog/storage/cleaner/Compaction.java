@@ -1,8 +1,8 @@
 package dev.sololog.storage.cleaner;
 
+import dev.sololog.storage.disk.RetiredFileException;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogStore;
-import dev.sololog.storage.log.LogSync;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.time.Clock;
 import dev.sololog.storage.time.Loop;
@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /** Chooses which log to compact next. Owned by the compaction thread. */
@@ -20,9 +21,17 @@ final class Compaction {
     private final Clock clock;
     private final Throttle throttle;
     private final RandomGenerator random;
+    private final Set<Log> beingCopied;
     private final Failures failures;
 
-    Compaction(LogStore store, CleanerConfig config, Clock clock, Throttle throttle, RandomGenerator random) {
+    Compaction(
+            LogStore store,
+            CleanerConfig config,
+            Clock clock,
+            Throttle throttle,
+            RandomGenerator random,
+            Set<Log> beingCopied) {
+        this.beingCopied = beingCopied;
         this.store = store;
         this.config = config;
         this.clock = clock;
@@ -42,7 +51,7 @@ final class Compaction {
         failures.forgetDeleted();
         List<CompactionPlan> due = new ArrayList<>();
         for (Log log : store.logs()) {
-            if (!log.config().cleanup().compact()) {
+            if (!log.config().cleanup().compact() || log.config().cleanup().isExact()) { // The eraser has those.
                 failures.clear(log);
             } else if (log.refusal() == null && !failures.isResting(log)) {
                 failures.attempt(log, () -> plan(log).ifPresentOrElse(due::add, () -> failures.clear(log)));
@@ -70,14 +79,13 @@ final class Compaction {
     }
 
     private void compact(CompactionPlan plan) throws IOException {
-        // Or recovery could replay the journal onto a compacted file, or bring back values below the start that
-        // would outlive their tombstones.
-        LogSync sync = plan.log().sync();
-        if (plan.endOffset() > sync.checkpointedSegment() || plan.startOffset() > sync.checkpointedStartOffset()) {
-            store.checkpoint();
+        if (!beingCopied.add(plan.log())) {
+            throw new RetiredFileException(plan.log().home().folder().path());
         }
-        KeyOffsets keys =
-                new KeyOffsets(config.dedupeBufferBytes(), plan.endOffset() - plan.firstDirtyOffset(), random);
-        new CompactionPass(plan, keys, throttle, clock.wallMs()).run();
+        try {
+            plan.carryOut(store, config.dedupeBufferBytes(), throttle, clock.wallMs(), random);
+        } finally {
+            beingCopied.remove(plan.log());
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.sololog.storage.cleaner;
 
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogConfig;
+import dev.sololog.storage.log.LogStore;
 import dev.sololog.storage.log.Offsets;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.segment.SegmentSummary;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 
 /**
  * The part of a log that may be compacted now: its oldest segments, as far as they are closed, stable and old enough.
@@ -27,9 +29,33 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
         return sources.get(sources.size() - 1).summary().nextOffset();
     }
 
+    void carryOut(LogStore store, long keyTableBytes, Throttle throttle, long wallMs, RandomGenerator random)
+            throws IOException {
+        // Or recovery could replay the journal onto a compacted file, or bring back values below the start that
+        // would outlive their tombstones.
+        if (endOffset() > log.sync().checkpointedSegment()
+                || startOffset() > log.sync().checkpointedStartOffset()) {
+            store.checkpoint();
+        }
+        new CompactionPass(
+                        this, new KeyOffsets(keyTableBytes, endOffset() - firstDirtyOffset, random), throttle, wallMs)
+                .run();
+    }
+
     static Optional<CompactionPlan> ifDue(Log log, long wallMs) throws IOException {
         LogConfig.Cleanup policy = log.config().cleanup();
-        List<Source> sources = cleanable(log, wallMs);
+        return plan(log, wallMs, policy.minCompactionLagMs(), policy.minDirtyRatio());
+    }
+
+    /** Whatever the topic's lag and ratio say. */
+    static Optional<CompactionPlan> ifDirty(Log log, long wallMs) throws IOException {
+        return plan(log, wallMs, 0, 0);
+    }
+
+    private static Optional<CompactionPlan> plan(Log log, long wallMs, long minLagMs, double minDirtyRatio)
+            throws IOException {
+        LogConfig.Cleanup policy = log.config().cleanup();
+        List<Source> sources = cleanable(log, wallMs, minLagMs);
         long firstDirtyOffset = -1;
         long dirtyBytes = 0;
         long totalBytes = 0;
@@ -46,7 +72,7 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
             dirtyBytes += firstDirtyOffset < 0 ? 0 : summary.sizeBytes();
         }
         double dirtyRatio = (double) dirtyBytes / Math.max(1, totalBytes);
-        if (!overdue && (dirtyBytes == 0 || dirtyRatio < policy.minDirtyRatio())) {
+        if (!overdue && (dirtyBytes == 0 || dirtyRatio < minDirtyRatio)) {
             return Optional.empty();
         }
         long endOffset = sources.get(sources.size() - 1).summary().nextOffset();
@@ -54,8 +80,7 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
                 new CompactionPlan(log, sources, firstDirtyOffset < 0 ? endOffset : firstDirtyOffset, dirtyRatio));
     }
 
-    private static List<Source> cleanable(Log log, long wallMs) throws IOException {
-        long minLagMs = log.config().cleanup().minCompactionLagMs();
+    private static List<Source> cleanable(Log log, long wallMs, long minLagMs) throws IOException {
         Offsets offsets = log.offsets();
         List<Segment> segments = log.segments().from(offsets.start());
         List<Source> sources = new ArrayList<>();

@@ -52,11 +52,24 @@ final class Retention {
     }
 
     long step() {
-        if (dueNow.getAndSet(false) || store.isDiskFull() || clock.monotonicMs() - lastCheckMs >= checkIntervalMs) {
+        boolean shortOfSpace = store.isDiskFull() || store.gate().refusal() != null;
+        if (dueNow.getAndSet(false) || shortOfSpace || clock.monotonicMs() - lastCheckMs >= checkIntervalMs) {
             lastCheckMs = clock.monotonicMs();
             check();
         }
-        while (!doomed.isEmpty() && (store.isDiskFull() || doomed.element().dueMs() <= clock.monotonicMs())) {
+        removeDeleted(shortOfSpace ? Long.MAX_VALUE : clock.monotonicMs());
+        return Math.min(TICK_MS, checkIntervalMs);
+    }
+
+    /** Removes the expired segments without their delay, and returns whether there were any. */
+    boolean removeDeletedNow() {
+        boolean any = !doomed.isEmpty();
+        removeDeleted(Long.MAX_VALUE);
+        return any;
+    }
+
+    private void removeDeleted(long dueByMs) {
+        while (!doomed.isEmpty() && doomed.element().dueMs() <= dueByMs) {
             Doomed file = doomed.remove();
             if (!failures.attempt(file.log(), () -> file.log().home().folder().delete(file.fileName()))
                     && !file.log().isDeleted()) {
@@ -64,7 +77,6 @@ final class Retention {
                 break;
             }
         }
-        return Math.min(TICK_MS, checkIntervalMs);
     }
 
     private void check() {
@@ -79,6 +91,11 @@ final class Retention {
                 }
             }
         }
+        dropBelowStart(shortened);
+    }
+
+    /** Makes the logs' new starts durable, and takes out the segments below them. */
+    void dropBelowStart(List<Log> shortened) {
         if (!shortened.isEmpty() && failures.attempt(shortened.get(0), store::checkpoint)) {
             for (Log log : shortened) {
                 if (failures.attempt(log, () -> drop(log))) {

@@ -31,6 +31,9 @@ public interface Disk {
 
     Space space(Path directory) throws IOException;
 
+    /** The size of all files under a directory. Those that go, or cannot be read, while it counts are left out. */
+    long sizeOfTree(Path directory) throws IOException;
+
     /** The size of a volume and how much of it may still be written. */
     record Space(long totalBytes, long usableBytes) {}
 }

@@ -45,10 +45,14 @@ public interface DiskFile extends Closeable {
 
     /** Extends the file with real zeros, so that later writes there need no new blocks. */
     default void fillTo(long size) throws IOException {
+        writeZeros(size(), size);
+    }
+
+    default void writeZeros(long from, long to) throws IOException {
         // A page at a time: larger writes make larger cache pages, which a small sync then writes whole.
         ByteBuffer zeros = ByteBuffer.allocate(4096);
-        for (long position = size(); position < size; position += zeros.limit()) {
-            write(zeros.clear().limit((int) Math.min(zeros.capacity(), size - position)), position);
+        for (long position = from; position < to; position += zeros.limit()) {
+            write(zeros.clear().limit((int) Math.min(zeros.capacity(), to - position)), position);
         }
     }
 }

@@ -73,6 +73,10 @@ public final class Folder {
         change(() -> disk.syncDirectory(path));
     }
 
+    public long sizeBytes() throws IOException {
+        return disk.sizeOfTree(path);
+    }
+
     public Disk.Space space() throws IOException {
         return disk.space(path);
     }

@@ -34,6 +34,9 @@ public final class Journal implements Closeable {
     private final List<DiskFile> files;
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
     private final CRC32C crc = new CRC32C();
+    /** How far each file may hold records, which at first is unknown. */
+    private final long[] usedBytes = {Long.MAX_VALUE, Long.MAX_VALUE};
+
     private volatile long generation;
     private volatile long position;
     private @Nullable SyncFailedException failure;
@@ -49,11 +52,15 @@ public final class Journal implements Closeable {
     }
 
     private static String fileName(long generation) {
-        return PREFIX + (generation & 1);
+        return PREFIX + slot(generation);
     }
 
     private DiskFile fileOf(long generation) {
-        return files.get((int) (generation & 1));
+        return files.get(slot(generation));
+    }
+
+    private static int slot(long generation) {
+        return (int) (generation & 1);
     }
 
     public long generation() {
@@ -105,6 +112,7 @@ public final class Journal implements Closeable {
 
     private int drain(long at) throws IOException {
         int length = buffer.flip().limit();
+        usedBytes[slot(generation)] = Math.max(usedBytes[slot(generation)], at + length);
         fileOf(generation).write(buffer, at);
         buffer.clear();
         return length;
@@ -128,6 +136,14 @@ public final class Journal implements Closeable {
             next.fillTo(sizeBytes);
             next.sync();
         }
+    }
+
+    /** Overwrites the idle file's entries with zeros. Not to be called while another thread may switch to it. */
+    public void scrubIdle() throws IOException {
+        DiskFile idle = fileOf(generation + 1);
+        idle.writeZeros(0, Math.min(idle.size(), usedBytes[slot(generation + 1)]));
+        idle.sync();
+        usedBytes[slot(generation + 1)] = 0;
     }
 
     /** Passes on a generation's entries in order, up to the first that is torn or left from another. */

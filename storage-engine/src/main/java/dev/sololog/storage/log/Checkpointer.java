@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sololog.storage.disk.Folder;
 import dev.sololog.storage.journal.Journal;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Moves the recovery points up, so that the journal's older file can be used again and recovery stays short. In order:
@@ -79,6 +79,13 @@ final class Checkpointer {
         }
     }
 
+    synchronized void scrubJournal() throws IOException {
+        for (int file = 0; file < 2; file++) {
+            checkpoint(false);
+            journal.scrubIdle();
+        }
+    }
+
     synchronized void checkpoint(boolean clean) throws IOException {
         // After a failed attempt the other file is still needed.
         if (journal.generation() == recordedGeneration) {
@@ -95,22 +102,30 @@ final class Checkpointer {
         // Not in recovery: after a long stop, the broker's own producers still have appends to finish.
         boolean recovering = journal.generation() > recordedGeneration + 1;
         long expiredMs = recovering ? Long.MIN_VALUE : services.clock().wallMs() - config.producerExpiryMs();
-        List<Log> included = new ArrayList<>();
-        Map<LogId, LogState> states = new LinkedHashMap<>();
-        for (Log log : logs.get()) {
+        List<Log> all = List.copyOf(logs.get());
+        Map<LogId, LogState> states = new ConcurrentHashMap<>();
+        SideBySide.Work<Log> prepare = log -> {
             try {
                 log.expireProducers(expiredMs);
                 states.put(log.id(), log.sync().prepareCheckpoint());
-                included.add(log);
             } catch (IOException e) {
                 if (!log.isDeleted()) {
                     throw e;
                 }
             }
+        };
+        Map<Boolean, List<Log>> byChanged =
+                all.stream().collect(Collectors.partitioningBy(log -> log.sync().isPastCheckpoint()));
+        SideBySide.forEach(requireNonNull(byChanged.get(true)), prepare);
+        for (Log log : requireNonNull(byChanged.get(false))) {
+            prepare.run(log);
         }
         new Checkpoint(journal.generation(), clean, states).store(root);
-        for (Log log : included) {
-            log.sync().markCheckpointed(requireNonNull(states.get(log.id())));
+        for (Log log : all) {
+            LogState state = states.get(log.id());
+            if (state != null) {
+                log.sync().markCheckpointed(state);
+            }
         }
     }
 }

@@ -187,9 +187,13 @@ public final class Log {
     }
 
     private @Nullable LogException refusalFor(Origin origin) {
-        return refusal == null && origin == Origin.CLIENT && services.reserve().isDiskFull()
-                ? new LogException(Reason.STORAGE_FAILURE, "The broker's disk is full.")
-                : refusal;
+        if (refusal != null || origin != Origin.CLIENT) {
+            return refusal;
+        }
+        String noRoom = services.reserve().isDiskFull()
+                ? "The broker's disk is full."
+                : services.gate().refusal();
+        return noRoom == null ? null : new LogException(Reason.STORAGE_FAILURE, noRoom);
     }
 
     private void makeRoomFor(AppendRun run, RecordBatch batch, long wallMs) throws IOException {

@@ -11,7 +11,11 @@ public record LogConfig(boolean durable, long flushMessages, long flushMs, Rolli
     /** When a segment closes, and how densely it is indexed. */
     public record Rolling(int segmentBytes, long segmentMs, long jitterMs, int indexIntervalBytes, int maxIndexBytes) {}
 
-    /** What the cleaner may remove. A retention of -1 means no limit. */
+    /**
+     * What the cleaner may remove. A retention of -1 means no limit.
+     *
+     * @param eraseMs under exact retention, how long bytes may stay in the files once no reader can see them
+     */
     public record Cleanup(
             boolean delete,
             long retentionMs,
@@ -21,5 +25,12 @@ public record LogConfig(boolean durable, long flushMessages, long flushMs, Rolli
             double minDirtyRatio,
             long minCompactionLagMs,
             long maxCompactionLagMs,
-            long deleteRetentionMs) {}
+            long deleteRetentionMs,
+            long eraseMs) {
+        public static final long NOT_EXACT = -1;
+
+        public boolean isExact() {
+            return eraseMs != NOT_EXACT;
+        }
+    }
 }

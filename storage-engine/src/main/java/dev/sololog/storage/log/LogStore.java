@@ -66,8 +66,8 @@ public final class LogStore implements Closeable {
         this.syncLoop = new Loop("sololog-sync", clock, this::syncStep);
         this.backgroundLoop = new Loop("sololog-checkpoint", clock, this::backgroundStep);
         this.journal = new Journal(folder, stored.unusedGeneration());
-        this.services =
-                new LogServices(clock, new SyncRounds(journal, config.sizes(), reserve, syncLoop::wake), reserve);
+        SyncRounds rounds = new SyncRounds(journal, config.sizes(), reserve, syncLoop::wake);
+        this.services = new LogServices(clock, rounds, reserve, new SpaceGate(rounds::appendedBytes));
         this.checkpointer = new Checkpointer(folder, journal, stored.generation(), services, config, logs::values);
     }
 
@@ -150,6 +150,20 @@ public final class LogStore implements Closeable {
 
     public boolean checkpointsFail() {
         return checkpointsFail;
+    }
+
+    /** The size of every file in the data folder, ours or not. Waits for the device. */
+    public long usedBytes() throws IOException {
+        return root.folder().sizeBytes();
+    }
+
+    public SpaceGate gate() {
+        return services.gate();
+    }
+
+    /** Overwrites all that the journal holds now, after the checkpoints that make it needless. */
+    public void scrubJournal() throws IOException {
+        checkpointer.scrubJournal();
     }
 
     public boolean isDiskFull() {

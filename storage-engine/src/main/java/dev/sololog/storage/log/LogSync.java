@@ -80,7 +80,7 @@ public final class LogSync {
         boolean waits = config.durable()
                 ? acksAll || services.rounds().isBehind()
                 : log.offsets().end() - synced.offset() >= config.flushMessages();
-        return waits ? request() : DONE;
+        return services.gate().pace(waits ? request() : DONE);
     }
 
     /** Completes when all that has been appended is durable, or fails with a {@link LogException}. */
@@ -106,6 +106,7 @@ public final class LogSync {
     /** Called under the log's lock. */
     void appended(long bytes) {
         services.rounds().count(bytes);
+        services.gate().appended();
         LogConfig config = log.config();
         if (config.durable()) {
             enqueue();
@@ -211,6 +212,10 @@ public final class LogSync {
         synchronized (log) {
             enqueue();
         }
+    }
+
+    boolean isPastCheckpoint() {
+        return log.end().isAfter(checkpointed);
     }
 
     /** Makes the log durable without the journal, and returns the state that this holds for. */

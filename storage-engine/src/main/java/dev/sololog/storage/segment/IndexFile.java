@@ -20,6 +20,7 @@ final class IndexFile {
     private static final Logger LOG = LoggerFactory.getLogger(IndexFile.class);
     private static final int BUFFER_BYTES = 512;
     private static final int BLOCK_BYTES = 4096;
+    private static final int CHEAP_TO_REBUILD_ENTRIES = 256;
     private static final int CRC32C_POLYNOMIAL = 0x82F63B78;
 
     private final CachedFile file;
@@ -89,12 +90,12 @@ final class IndexFile {
         }
     }
 
-    /** Leaves exactly the entries in the file, durably. */
+    /** Leaves exactly the entries in the file. A short one is not worth a sync: its check shows if it was lost. */
     void seal() throws IOException {
         flush();
         try (CachedFile.Pin pin = file.pin()) {
             pin.file().truncate((long) entries() * entryBytes);
-            if (entries() > 0) {
+            if (entries() > CHEAP_TO_REBUILD_ENTRIES) {
                 pin.file().sync();
             }
         }

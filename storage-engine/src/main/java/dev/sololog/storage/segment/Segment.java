@@ -120,7 +120,7 @@ public final class Segment {
         }
     }
 
-    /** Makes a closed segment's indexes and summary durable, but for their names. */
+    /** Stores a closed segment's indexes, and makes its summary durable but for its name. */
     public void seal() throws IOException {
         synchronized (derivedFilesLock) {
             requireLive();

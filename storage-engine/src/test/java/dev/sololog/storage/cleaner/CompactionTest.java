@@ -60,7 +60,10 @@ class CompactionTest {
     }
 
     private static LogConfig policy(double dirtyRatio, long minLagMs, long maxLagMs) {
-        return durable(1000, new LogConfig.Cleanup(false, -1, -1, 0, true, dirtyRatio, minLagMs, maxLagMs, 0));
+        return durable(
+                1000,
+                new LogConfig.Cleanup(
+                        false, -1, -1, 0, true, dirtyRatio, minLagMs, maxLagMs, 0, LogConfig.Cleanup.NOT_EXACT));
     }
 
     @Test

@@ -266,6 +266,18 @@ public final class FakeDisk implements Disk {
         return new Space(capacityBytes, usableBytes());
     }
 
+    @Override
+    public synchronized long sizeOfTree(Path path) throws IOException {
+        if (find(path) instanceof FakeFile file) {
+            return file.sizeBytes();
+        }
+        long size = 0;
+        for (String name : directory(path).names()) {
+            size += sizeOfTree(path.resolve(name));
+        }
+        return size;
+    }
+
     private long usableBytes() {
         return Math.max(0, capacityBytes - usedBytes);
     }

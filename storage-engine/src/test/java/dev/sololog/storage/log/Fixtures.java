@@ -11,8 +11,9 @@ import dev.sololog.storage.log.LogConfig.Cleanup;
 public final class Fixtures {
     public static final long NEVER = Long.MAX_VALUE;
     public static final long DELETE_RETENTION_MS = 10_000;
-    public static final Cleanup KEEP = new Cleanup(false, -1, -1, 0, false, 0, 0, NEVER, 0);
-    public static final Cleanup COMPACT = new Cleanup(false, -1, -1, 0, true, 0, 0, NEVER, DELETE_RETENTION_MS);
+    public static final Cleanup KEEP = new Cleanup(false, -1, -1, 0, false, 0, 0, NEVER, 0, Cleanup.NOT_EXACT);
+    public static final Cleanup COMPACT =
+            new Cleanup(false, -1, -1, 0, true, 0, 0, NEVER, DELETE_RETENTION_MS, Cleanup.NOT_EXACT);
     public static final StoreConfig.Sizes TINY = new StoreConfig.Sizes(1500, 6000, 30_000, 10_000, 16_384);
     public static final StoreConfig STORE = new StoreConfig(8, 1000, NEVER, 1000, 60_000, TINY);
     public static final CleanerConfig CLEANER = new CleanerConfig(1000, true, 1000, 1 << 20, Double.MAX_VALUE);
@@ -29,7 +30,7 @@ public final class Fixtures {
     }
 
     public static Cleanup retain(long ms, long bytes) {
-        return new Cleanup(true, ms, bytes, 2000, false, 0, 0, NEVER, 0);
+        return new Cleanup(true, ms, bytes, 2000, false, 0, 0, NEVER, 0, Cleanup.NOT_EXACT);
     }
 
     public static RecordBatch batch(long timestamp, String key, String value) {

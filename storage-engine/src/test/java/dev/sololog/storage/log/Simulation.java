@@ -376,6 +376,7 @@ final class Simulation {
                         0.2,
                         0,
                         random.nextBoolean() ? 30_000 : Fixtures.NEVER,
-                        random.nextInt(3) * 1000));
+                        random.nextInt(3) * 1000,
+                        LogConfig.Cleanup.NOT_EXACT));
     }
 }

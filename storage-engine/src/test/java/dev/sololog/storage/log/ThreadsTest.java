@@ -55,7 +55,18 @@ class ThreadsTest {
                 "compacted", Fixtures.durable(20_000, Fixtures.COMPACT),
                 "both",
                         Fixtures.durable(
-                                20_000, new LogConfig.Cleanup(true, -1, 5000, 0, true, 0, 0, Fixtures.NEVER, 0)));
+                                20_000,
+                                new LogConfig.Cleanup(
+                                        true,
+                                        -1,
+                                        5000,
+                                        0,
+                                        true,
+                                        0,
+                                        0,
+                                        Fixtures.NEVER,
+                                        0,
+                                        LogConfig.Cleanup.NOT_EXACT)));
         Folder folder = new Folder(new LocalDisk(), root);
         StoreConfig config = new StoreConfig(6, 100, Fixtures.NEVER, 10, 50, Fixtures.TINY);
         try (SystemClock clock = new SystemClock()) {

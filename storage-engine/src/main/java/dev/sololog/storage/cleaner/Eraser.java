@@ -1,0 +1,190 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogConfig;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.time.Clock;
+import dev.sololog.storage.time.Loop;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.random.RandomGenerator;
+
+/**
+ * Under exact retention, removes from every file the bytes that readers can no longer see: those below a log's start,
+ * and values that a later record of their key has replaced. A pass comes three times within each log's deadline, which
+ * leaves it two thirds of that to finish. Owned by the eraser thread, which is never throttled.
+ */
+final class Eraser {
+    private static final int PASSES_PER_DEADLINE = 3;
+    private static final long MAX_PAUSE_MS = 1000;
+    private static final long MAX_KEY_TABLE_BYTES = 16 << 20;
+    /** The oldest segment is rewritten in each pass, so it should hold a small part of the retention time. */
+    private static final int SEGMENTS_PER_RETENTION = 20;
+
+    private record Pass(long atMs, long erasedOffset) {}
+
+    private final LogStore store;
+    private final CleanerConfig config;
+    private final Clock clock;
+    private final RandomGenerator random;
+    private final Set<Log> beingCopied;
+    private final Throttle unthrottled;
+    private final Failures failures;
+    private final Map<Log, Pass> lastPasses = new HashMap<>();
+    private final Set<Log> heldBack = ConcurrentHashMap.newKeySet();
+    private boolean journalHoldsErased;
+
+    Eraser(LogStore store, CleanerConfig config, Clock clock, RandomGenerator random, Set<Log> beingCopied) {
+        this.store = store;
+        this.config = config;
+        this.clock = clock;
+        this.random = random;
+        this.beingCopied = beingCopied;
+        this.unthrottled = new Throttle(Double.MAX_VALUE, clock);
+        this.failures = new Failures("Erasure", clock);
+    }
+
+    Failures failures() {
+        return failures;
+    }
+
+    /** The logs with bytes to erase in a segment that an open transaction keeps as it is. */
+    Set<Log> heldBack() {
+        return heldBack;
+    }
+
+    void abort() {
+        unthrottled.abort();
+    }
+
+    long step() {
+        failures.forgetDeleted();
+        List<Log> logs = store.logs().stream()
+                .filter(log -> log.config().cleanup().isExact())
+                .toList();
+        journalHoldsErased |= lastPasses.keySet().stream().anyMatch(Log::isDeleted);
+        lastPasses.keySet().retainAll(new HashSet<>(logs));
+        heldBack.retainAll(lastPasses.keySet());
+        if (logs.stream().anyMatch(log -> shareOfPeriodPassed(log) >= 1)) {
+            // Those that are half due come along, so that logs fall into step and share checkpoints.
+            pass(logs.stream().filter(log -> shareOfPeriodPassed(log) >= 0.5).toList());
+        }
+        journalHoldsErased = journalHoldsErased && !scrubJournal(logs);
+        return logs.stream()
+                .mapToLong(log -> Math.min(MAX_PAUSE_MS, periodMs(log) / 4))
+                .min()
+                .orElse(journalHoldsErased ? MAX_PAUSE_MS : Loop.UNTIL_WOKEN);
+    }
+
+    private static long periodMs(Log log) {
+        return Math.max(4, log.config().cleanup().eraseMs() / PASSES_PER_DEADLINE);
+    }
+
+    private double shareOfPeriodPassed(Log log) {
+        Pass last = lastPasses.get(log);
+        double share = last == null ? 1 : (double) (clock.monotonicMs() - last.atMs()) / (double) periodMs(log);
+        return failures.isResting(log) ? 0 : share;
+    }
+
+    private boolean scrubJournal(List<Log> logs) {
+        Log blamed = logs.isEmpty() ? store.logs().stream().findAny().orElse(null) : logs.get(0);
+        return blamed == null || (!failures.isResting(blamed) && failures.attempt(blamed, store::scrubJournal));
+    }
+
+    private void pass(List<Log> logs) {
+        long nowMs = clock.monotonicMs();
+        List<Log> prepared = logs.stream()
+                .filter(log -> failures.attempt(log, () -> closeActiveIfNeeded(log)))
+                .toList();
+        for (Log log : prepared) {
+            // Compaction may still be at work on a log whose settings have just changed.
+            if (beingCopied.add(log)) {
+                if (failures.attempt(log, () -> erase(log, nowMs))) {
+                    failures.clear(log);
+                }
+                beingCopied.remove(log);
+            }
+        }
+    }
+
+    private void closeActiveIfNeeded(Log log) throws IOException {
+        LogConfig.Cleanup policy = log.config().cleanup();
+        Segment active = log.segments().active();
+        long maxAgeMs = policy.retentionMs() < 0 ? Long.MAX_VALUE : policy.retentionMs() / SEGMENTS_PER_RETENTION;
+        if (policy.compact()
+                || log.offsets().start() > active.baseOffset()
+                || clock.wallMs() - active.index().firstArrivalMs() >= maxAgeMs) {
+            log.roll(active);
+        }
+        if (log.config().durable()
+                && log.offsets().highWatermark() < log.offsets().end()) {
+            log.sync().syncNow(); // Or the segment just closed would look as if a transaction held it.
+        }
+    }
+
+    private void erase(Log log, long nowMs) throws IOException {
+        Pass last = lastPasses.get(log);
+        long erasedOffset = last == null ? 0 : last.erasedOffset();
+        heldBack.remove(log);
+        if (log.offsets().start() > erasedOffset) {
+            journalHoldsErased = true;
+            erasedOffset = eraseBelowStart(log, erasedOffset);
+        }
+        if (log.config().cleanup().compact()) {
+            compactAll(log);
+        }
+        // What recovery has just set aside stays for one period, so that an operator can look at it.
+        log.home().removeDiscarded(last != null);
+        journalHoldsErased |= last == null;
+        lastPasses.put(log, new Pass(nowMs, erasedOffset));
+    }
+
+    /** Returns the offset below which nothing is left. */
+    private long eraseBelowStart(Log log, long erasedOffset) throws IOException {
+        long start = log.offsets().start();
+        if (start > log.segments().active().baseOffset()) {
+            log.roll(log.segments().active());
+        }
+        if (start > log.sync().checkpointedSegment() || start > log.sync().checkpointedStartOffset()) {
+            store.checkpoint();
+        }
+        log.pruner().dropBelowStart(renamed -> {});
+        Segment first = log.segments().all().get(0);
+        if (first.baseOffset() >= start) {
+            return start;
+        }
+        if (log.reader().summary(first).nextOffset() > log.offsets().stable()) {
+            heldBack.add(log);
+            return erasedOffset;
+        }
+        SegmentTrim.trim(log, first, start);
+        return start;
+    }
+
+    private void compactAll(Log log) throws IOException {
+        log.pruner().finishSwap();
+        long goal = log.segments().active().baseOffset();
+        if (goal > log.offsets().stable()) {
+            heldBack.add(log);
+        }
+        for (Optional<CompactionPlan> plan = CompactionPlan.ifDirty(log, clock.wallMs()); plan.isPresent(); ) {
+            journalHoldsErased = true;
+            plan.get()
+                    .carryOut(
+                            store,
+                            Math.min(MAX_KEY_TABLE_BYTES, config.dedupeBufferBytes()),
+                            unthrottled,
+                            clock.wallMs(),
+                            random);
+            plan = CompactionPlan.ifDirty(log, clock.wallMs())
+                    .filter(next -> next.firstDirtyOffset() < Math.min(goal, next.endOffset()));
+        }
+    }
+}

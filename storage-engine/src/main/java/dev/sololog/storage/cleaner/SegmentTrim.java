@@ -1,0 +1,48 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.protocol.record.BatchFilter;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.protocol.record.RecordCursor;
+import dev.sololog.storage.log.AbortedRanges;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Rewrites a closed, stable segment without the records below an offset. As in any copy, aborted records go too. */
+final class SegmentTrim {
+    private SegmentTrim() {}
+
+    static void trim(Log log, Segment segment, long fromOffset) throws IOException {
+        SegmentSummary summary = log.reader().summary(segment);
+        AbortedRanges aborted = new AbortedRanges(log.reader());
+        try (SegmentCopy copy = new SegmentCopy(log, segment.baseOffset())) {
+            log.reader().scan(fromOffset, summary.nextOffset(), scanner -> {
+                RecordBatch batch = scanner.batch();
+                if (batch.isControl() || !aborted.contains(batch)) {
+                    copy.add(batch.baseOffset() < fromOffset ? from(batch, fromOffset) : batch);
+                }
+                return true;
+            });
+            SegmentSummary.Compaction done = summary.compaction();
+            copy.replace(
+                    List.of(segment),
+                    summary.nextOffset(),
+                    summary.arrivals(),
+                    new SegmentSummary.Compaction(true, done.cleanedOffset(), done.deleteHorizonMs()));
+        }
+    }
+
+    private static RecordBatch from(RecordBatch batch, long offset) {
+        BitSet keep = new BitSet();
+        try (RecordCursor records = batch.keys()) {
+            for (int index = 0; records.next(); index++) {
+                keep.set(index, records.offset() >= offset);
+            }
+        }
+        return BatchFilter.retain(batch, keep, OptionalLong.empty());
+    }
+}

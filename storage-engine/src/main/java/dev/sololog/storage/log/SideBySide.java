@@ -1,0 +1,52 @@
+package dev.sololog.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Runs many syncs at once: the file system then commits them together, where one after another each costs a commit. */
+final class SideBySide {
+    private static final int ITEMS_PER_THREAD = 16;
+    private static final int MAX_THREADS = 32;
+
+    /** Work on one item. */
+    interface Work<T> {
+        void run(T item) throws IOException;
+    }
+
+    private SideBySide() {}
+
+    /** Returns when all threads have ended. A few items are done on the caller's thread alone. */
+    static <T> void forEach(List<T> items, Work<T> work) throws IOException {
+        AtomicInteger next = new AtomicInteger();
+        Runnable worker = () -> {
+            try {
+                for (int index = next.getAndIncrement(); index < items.size(); index = next.getAndIncrement()) {
+                    work.run(items.get(index));
+                }
+            } catch (IOException e) {
+                next.set(items.size());
+                throw new UncheckedIOException(e);
+            }
+        };
+        CompletableFuture<?>[] workers =
+                new CompletableFuture<?>[Math.max(1, Math.min(MAX_THREADS, items.size() / ITEMS_PER_THREAD))];
+        Executor threads = workers.length == 1 ? Runnable::run : task -> new Thread(task, "sololog-file-sync").start();
+        Arrays.setAll(workers, index -> CompletableFuture.runAsync(worker, threads));
+        try {
+            CompletableFuture.allOf(workers).join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException failure) {
+                throw requireNonNull(failure.getCause());
+            }
+            throw e;
+        }
+    }
+}
