@@ -1,0 +1,68 @@
+package dev.sololog.system.ecosystem;
+
+import dev.sololog.system.Running;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.DescribeProducersResult.PartitionProducerState;
+import org.apache.kafka.common.TopicPartition;
+
+/** Feeds 0, 1, 2... to an exactly-once program that reads topic "in" and writes one record for each to "out". */
+final class Numbers {
+    private static final int PARTITIONS = 2;
+
+    private final Topics topics;
+    private int count;
+
+    Numbers(Topics topics) {
+        this.topics = topics;
+        topics.create("in", PARTITIONS);
+        topics.create("out", PARTITIONS);
+    }
+
+    int count() {
+        return count;
+    }
+
+    void feed(int more) {
+        topics.write(
+                "in",
+                IntStream.range(count, count + more).mapToObj(Integer::toString).toList());
+        count += more;
+    }
+
+    /** Waits for as many distinct results as there are numbers, and returns the results with any repeats. */
+    List<String> awaitResults(Running program) {
+        program.await(
+                count + " committed results",
+                () -> topics.values("out").stream().distinct().count() >= count);
+        return topics.values("out");
+    }
+
+    /** Leaves the program stopped by SIGSTOP at a moment when it has written output and not committed it. */
+    void freezeInATransaction(Running program) {
+        program.await("an open transaction", () -> {
+            feed(20);
+            if (!hasOpenTransaction()) {
+                return false;
+            }
+            program.signal("STOP");
+            if (hasOpenTransaction()) {
+                return true;
+            }
+            program.signal("CONT");
+            return false;
+        });
+    }
+
+    private boolean hasOpenTransaction() {
+        List<TopicPartition> partitions = IntStream.range(0, PARTITIONS)
+                .mapToObj(index -> new TopicPartition("out", index))
+                .toList();
+        Map<TopicPartition, PartitionProducerState> states =
+                Topics.result(topics.admin().describeProducers(partitions).all());
+        return states.values().stream()
+                .flatMap(state -> state.activeProducers().stream())
+                .anyMatch(producer -> producer.currentTransactionStartOffset().isPresent());
+    }
+}

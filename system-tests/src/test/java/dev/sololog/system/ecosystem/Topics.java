@@ -1,0 +1,98 @@
+package dev.sololog.system.ecosystem;
+
+import dev.sololog.system.BrokerProcess;
+import dev.sololog.system.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A test's own view of a broker: it feeds a program's input and reads its output. */
+final class Topics implements AutoCloseable {
+    private final String bootstrap;
+    private final Admin admin;
+    private final KafkaProducer<String, String> producer;
+
+    Topics(BrokerProcess broker) {
+        bootstrap = broker.bootstrap();
+        admin = Admin.create(Map.of("bootstrap.servers", bootstrap));
+        producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", bootstrap), new StringSerializer(), new StringSerializer());
+    }
+
+    static <T> T result(KafkaFuture<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
+    }
+
+    Admin admin() {
+        return admin;
+    }
+
+    void create(String topic, int partitions) {
+        result(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+                .all());
+    }
+
+    boolean exists(String topic) {
+        return result(admin.listTopics().names()).contains(topic);
+    }
+
+    /** Each value is its own key. Returns once all are acknowledged. */
+    void write(String topic, List<String> values) {
+        List<Future<?>> acknowledgements = new ArrayList<>();
+        values.forEach(value -> acknowledgements.add(producer.send(new ProducerRecord<>(topic, value, value))));
+        try {
+            for (Future<?> acknowledgement : acknowledgements) {
+                acknowledgement.get();
+            }
+        } catch (Exception e) {
+            throw new IllegalStateException("Cannot write to " + topic, e);
+        }
+    }
+
+    /** All that is committed by now, in order within each partition. */
+    List<ConsumerRecord<String, String>> records(String topic) {
+        List<ConsumerRecord<String, String>> records = new ArrayList<>();
+        Map<String, Object> settings = new HashMap<>(Map.of("bootstrap.servers", bootstrap));
+        settings.put("isolation.level", "read_committed");
+        settings.put("allow.auto.create.topics", false);
+        settings.put("fetch.max.wait.ms", 50);
+        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            Wait.until("the end of " + topic, () -> {
+                if (!partitions.isEmpty()) {
+                    consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+                }
+                return partitions.stream().allMatch(partition -> consumer.position(partition) >= ends.get(partition));
+            });
+        }
+        return records;
+    }
+
+    List<String> values(String topic) {
+        return records(topic).stream().map(ConsumerRecord::value).toList();
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+        admin.close(Duration.ZERO);
+    }
+}
