@@ -72,6 +72,7 @@ public final class Metadata {
         this.adminThread = adminThread;
         this.random = random;
         this.log = store.recover(LOG_ID, FOLDER, TopicPolicy.ofMetadataLog(config));
+        log.markVital();
         this.stateLog = new StoredStateLog(log, clock);
         stateLog.replay(state);
         this.users = state.users().snapshot();
@@ -87,6 +88,12 @@ public final class Metadata {
         stateLog.append(missing);
         settle();
         removeDeletedTopics();
+    }
+
+    /** Recovers the whole store for a tool that serves nobody. */
+    public static Topics recoverLogs(LogStore store, BrokerConfig config, Clock clock, RandomGenerator random)
+            throws IOException {
+        return new Metadata(store, config, List.of(), clock, retry -> {}, random).topics();
     }
 
     public Topics topics() {
@@ -119,6 +126,10 @@ public final class Metadata {
 
     RandomGenerator random() {
         return random;
+    }
+
+    boolean isDiskFull() {
+        return store.isDiskFull();
     }
 
     boolean isFolderFree(String name) {

@@ -166,6 +166,10 @@ public final class TopicAdmin {
     }
 
     private void requireRoom(String name, int from, int to) {
+        if (metadata.isDiskFull()) {
+            throw new ApiException(
+                    ErrorCode.KAFKA_STORAGE_ERROR, "The broker's disk is full, so it takes no new partitions.");
+        }
         int limit = topics.config().get(BrokerSettings.MAX_PARTITIONS);
         if ((long) metadata.state().partitions() + to - from > limit) {
             throw new ApiException(

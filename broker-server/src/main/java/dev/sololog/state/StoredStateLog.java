@@ -44,10 +44,11 @@ public final class StoredStateLog implements StateLog {
                 return true;
             });
         } catch (IOException e) {
+            String remedy = log.isVital()
+                    ? "Restore the data folder from a backup."
+                    : "Run 'sololog repair' to go on without those records, or restore a backup.";
             throw new UncheckedIOException(
-                    "The broker's state in " + log.name() + " cannot be read: " + e.getMessage()
-                            + ". Restore the data folder from a backup.",
-                    e);
+                    "The broker's state in " + log.name() + " cannot be read: " + e.getMessage() + ". " + remedy, e);
         } catch (UnknownStateException | MalformedMessageException | InvalidBatchException e) {
             throw new UnknownStateException(log.name() + " holds what this release cannot read (" + e.getMessage()
                     + "). Start the release that wrote it, or a later one.");

@@ -192,7 +192,7 @@ class FaultsTest {
     @Test
     void aFullDiskRefusesWritesAndRecoversOnceATopicIsDeleted() {
         MemoryRecords large = batch("v".repeat(50_000));
-        try (TestBroker broker = start()) {
+        try (TestBroker broker = start("log.retention.ms=-1")) {
             broker.createTopic("t", 1);
             broker.createTopic("hog", 1);
             try (RawClient client = broker.raw()) {

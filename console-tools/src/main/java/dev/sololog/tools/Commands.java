@@ -15,6 +15,8 @@ import dev.sololog.tools.offsets.GetOffsetsTool;
 import dev.sololog.tools.perf.ConsumerPerfTool;
 import dev.sololog.tools.perf.ProducerPerfTool;
 import dev.sololog.tools.produce.ProduceTool;
+import dev.sololog.tools.repair.RepairTool;
+import dev.sololog.tools.repair.VerifyTool;
 import dev.sololog.tools.shell.ShellTool;
 import dev.sololog.tools.storage.StorageTool;
 import dev.sololog.tools.topics.TopicsTool;
@@ -39,6 +41,8 @@ final class Commands {
             "cluster",
             "health",
             "storage",
+            "verify",
+            "repair",
             "broker-api-versions",
             "producer-perf-test",
             "consumer-perf-test",
@@ -51,7 +55,8 @@ final class Commands {
     /** The commands that stand in for one of Kafka's scripts, and so have an alias in {@code bin/}. */
     static List<String> aliased() {
         return NAMES.stream()
-                .filter(name -> !List.of("health", "completion").contains(name))
+                .filter(name ->
+                        !List.of("health", "verify", "repair", "completion").contains(name))
                 .toList();
     }
 
@@ -67,6 +72,8 @@ final class Commands {
             case "transactions" -> new TransactionsTool();
             case "log-dirs" -> new LogDirsTool();
             case "dump-log" -> new DumpLogTool();
+            case "verify" -> new VerifyTool();
+            case "repair" -> new RepairTool();
             case "storage" -> new StorageTool();
             case "metadata-shell" -> new ShellTool();
             case "health" -> new HealthTool();

@@ -45,6 +45,7 @@ public final class Log {
     private volatile Offsets offsets = new Offsets(0, 0, 0, 0);
     private volatile @Nullable LogException refusal;
     private volatile long heldOffset = Long.MAX_VALUE;
+    private volatile boolean vital;
     private long startOffset;
 
     Log(LogId id, String name, LogConfig config, LogServices services, LogRecovery.Result recovered) {
@@ -122,6 +123,15 @@ public final class Log {
         return refusal;
     }
 
+    /** Marks the log through which space is freed, so that it may use the last of the reserve. */
+    public void markVital() {
+        vital = true;
+    }
+
+    public boolean isVital() {
+        return vital;
+    }
+
     public boolean isDeleted() {
         LogException why = refusal;
         return why != null && why.reason() == Reason.DELETED;
@@ -187,12 +197,13 @@ public final class Log {
     }
 
     private @Nullable LogException refusalFor(Origin origin) {
-        if (refusal != null || origin != Origin.CLIENT) {
+        if (refusal != null || vital) {
             return refusal;
         }
-        String noRoom = services.reserve().isDiskFull()
-                ? "The broker's disk is full."
-                : services.gate().refusal();
+        if (services.reserve().refuses(origin)) {
+            return new LogException(Reason.STORAGE_FAILURE, "The broker's disk is full.");
+        }
+        String noRoom = origin == Origin.CLIENT ? services.gate().refusal() : null;
         return noRoom == null ? null : new LogException(Reason.STORAGE_FAILURE, noRoom);
     }
 

@@ -242,6 +242,9 @@ public final class LogReader {
     }
 
     static void report(Damage damage) {
-        LOG.error("{}. Those records are never served; the ones before and after them are.", damage);
+        LOG.error(
+                "{}. Those records are never served; the ones before and after them are. Consumers"
+                        + " stop there until you stop the broker and run 'sololog repair'.",
+                damage);
     }
 }

@@ -4,6 +4,6 @@ package dev.sololog.storage.log;
 public enum Origin {
     /** Checked against its producer's sequence and transaction, and refused while the disk is full. */
     CLIENT,
-    /** The broker's own state and markers, which may use the reserve on a full disk. */
+    /** The broker's own state and markers, which may use half of the reserve on a full disk. */
     BROKER
 }

@@ -7,6 +7,7 @@ public record Damage(Path file, long fromPosition, long toPosition, long fromOff
     @Override
     public String toString() {
         String offsets = toOffset > fromOffset ? "offsets " + fromOffset + " to " + (toOffset - 1) : "no offsets";
-        return file + " is damaged from byte " + fromPosition + " to " + toPosition + " (" + offsets + ")";
+        String fault = toPosition == 0 ? "missing" : "damaged from byte " + fromPosition + " to " + toPosition;
+        return file + " is " + fault + " (" + offsets + ")";
     }
 }

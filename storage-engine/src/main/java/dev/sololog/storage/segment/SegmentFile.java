@@ -13,6 +13,9 @@ public enum SegmentFile {
     /** Added to the name of an expired segment until it is removed. */
     public static final String DELETED = ".deleted";
 
+    /** Added, with a position, to the name of a copy of bytes that were taken out of a segment. */
+    static final String CUT = ".cut-at-";
+
     static final int DIGITS = 20;
 
     private final String suffix;
@@ -28,6 +31,10 @@ public enum SegmentFile {
     /** The base offset in the name of such a file, or -1 if the name is anything else. */
     public long baseOffsetOf(String name) {
         return name.length() == DIGITS + suffix.length() && name.endsWith(suffix) ? offsetAt(name, 0) : -1;
+    }
+
+    public static boolean isSetAside(String name) {
+        return name.contains(CUT);
     }
 
     static String digits(long offset) {

@@ -12,7 +12,6 @@ import org.slf4j.LoggerFactory;
 /** A log's folder, as its segments use it. */
 public record SegmentFolder(Folder folder, HandleCache handles, Recency recency) {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentFolder.class);
-    private static final String SET_ASIDE = ".cut-at-";
 
     CachedFile file(String name) {
         return handles.file(folder, name);
@@ -36,7 +35,7 @@ public record SegmentFolder(Folder folder, HandleCache handles, Recency recency)
     public void removeDiscarded(boolean setAsideToo) throws IOException {
         for (String name : folder.list()) {
             boolean ours = SegmentFile.offsetAt(name, 0) >= 0;
-            if (ours && (name.endsWith(SegmentFile.DELETED) || (setAsideToo && name.contains(SET_ASIDE)))) {
+            if (ours && (name.endsWith(SegmentFile.DELETED) || (setAsideToo && SegmentFile.isSetAside(name)))) {
                 folder.delete(name);
             }
         }
@@ -46,9 +45,9 @@ public record SegmentFolder(Folder folder, HandleCache handles, Recency recency)
     /** Keeps a copy of bytes that are about to be cut from a segment. Returns its name, or null if there is no room. */
     public @Nullable String setAside(long baseOffset, long fromPosition, long toPosition) throws IOException {
         String source = SegmentFile.LOG.nameFor(baseOffset);
-        String name = source + SET_ASIDE + fromPosition;
+        String name = source + SegmentFile.CUT + fromPosition;
         for (int attempt = 2; folder.has(name); attempt++) {
-            name = source + SET_ASIDE + fromPosition + "." + attempt;
+            name = source + SegmentFile.CUT + fromPosition + "." + attempt;
         }
         try (DiskFile from = folder.open(source);
                 DiskFile to = folder.open(name)) {

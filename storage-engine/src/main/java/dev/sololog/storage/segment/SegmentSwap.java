@@ -63,9 +63,10 @@ public record SegmentSwap(long baseOffset, long endOffset) {
         }
         // Freeing a large file takes long, and a rename over it would do that under the lock that readers take.
         home.folder().delete(SegmentFile.LOG.nameFor(baseOffset));
-        // A copy holds no aborted data.
+        // A compacted copy holds no aborted data. If a repaired one loses its index here, that is rebuilt.
         home.folder().delete(SegmentFile.ABORT_INDEX.nameFor(baseOffset));
-        for (SegmentFile kind : List.of(SegmentFile.OFFSET_INDEX, SegmentFile.TIME_INDEX, SegmentFile.SUMMARY)) {
+        for (SegmentFile kind : List.of(
+                SegmentFile.OFFSET_INDEX, SegmentFile.TIME_INDEX, SegmentFile.ABORT_INDEX, SegmentFile.SUMMARY)) {
             String name = kind.nameFor(baseOffset);
             if (home.folder().has(name + SegmentFile.CLEANED)) {
                 mover.move(name + SegmentFile.CLEANED, name);

@@ -239,6 +239,36 @@ class DurabilityTest {
     }
 
     @Test
+    void theBrokersOwnWritesLeaveRoomForRecoveryAndRetention() throws IOException {
+        store.create("own", durable(1 << 20, KEEP));
+        store.create("big", durable(5000, KEEP));
+        store.store().backgroundStep();
+        disk.setUsableBytes(100_000);
+        while (!store.store().isDiskFull()) {
+            store.send("big", batch(1, "k", LARGE));
+        }
+        for (int run = 0; run < 3; run++) {
+            store.store().backgroundStep();
+            LogException refusal = null;
+            while (refusal == null) {
+                refusal = store.log("own")
+                        .append(List.of(batch(1, "k", "v")), Origin.BROKER)
+                        .get(0)
+                        .refusal();
+                store.store().syncStep();
+            }
+            assertThat(refusal).hasMessageContaining("disk is full");
+            disk.kill();
+            disk.restart();
+            store.open();
+        }
+        store.log("big").reconfigure(durable(5000, Fixtures.retain(-1, 0)));
+        store.cleaner().retentionStep();
+        store.store().backgroundStep();
+        assertThat(store.send("big", batch(1, "k", "v")).refusal()).isNull();
+    }
+
+    @Test
     void aRolledBackWriteThatComesBackHidesNoLaterSegment() throws IOException {
         for (int seed = 0; seed < 200; seed++) {
             open(seed);

@@ -82,6 +82,15 @@ public final class BatchBuilder {
         if (count == 0) {
             throw new IllegalStateException("A batch needs at least one record");
         }
+        return spanning(count);
+    }
+
+    /** Returns a batch that takes up that many offsets and holds no record, as one that compaction has emptied. */
+    public static RecordBatch empty(int offsets) {
+        return new BatchBuilder().spanning(offsets);
+    }
+
+    private RecordBatch spanning(int offsets) {
         RecordOutput out = RecordOutput.afterHeader();
         try (OutputStream body = compression.encoder(Compression.DEFAULT_LEVEL, out)) {
             records.writeTo(body);
@@ -93,7 +102,7 @@ public final class BatchBuilder {
                 .putInt(RecordBatch.LEADER_EPOCH, NO_LEADER_EPOCH)
                 .put(RecordBatch.MAGIC, RecordBatch.CURRENT_MAGIC)
                 .putShort(RecordBatch.ATTRIBUTES, (short) (flags | compression.id()))
-                .putInt(RecordBatch.LAST_OFFSET_DELTA, count - 1)
+                .putInt(RecordBatch.LAST_OFFSET_DELTA, offsets - 1)
                 .putLong(RecordBatch.BASE_TIMESTAMP, baseTimestamp)
                 .putLong(RecordBatch.MAX_TIMESTAMP, maxTimestamp)
                 .putLong(RecordBatch.PRODUCER_ID, producerId)

@@ -1,0 +1,84 @@
+package dev.sololog.tools.repair;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.metadata.Metadata;
+import dev.sololog.state.UnknownStateException;
+import dev.sololog.storage.disk.Disk;
+import dev.sololog.storage.disk.Folder;
+import dev.sololog.storage.disk.LocalDisk;
+import dev.sololog.storage.disk.Rehearsal;
+import dev.sololog.storage.folder.DataFolder;
+import dev.sololog.storage.log.LogStore;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.segment.SegmentFile;
+import dev.sololog.storage.time.SystemClock;
+import dev.sololog.tools.cli.ToolException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The flags that name a data folder, and the way into it: under its lock, and through the broker's own recovery. */
+final class StoppedFolder {
+    private static final int MAX_OPEN_FILES = 64;
+    /** Forgets no producer, which is for the broker and its settings to decide. */
+    private static final StoreConfig STORE = new StoreConfig(
+            MAX_OPEN_FILES,
+            Integer.MAX_VALUE,
+            Long.MAX_VALUE,
+            Long.MAX_VALUE,
+            Long.MAX_VALUE,
+            StoreConfig.Sizes.DEFAULT);
+
+    @Parameters(arity = "0..1", paramLabel = "FOLDER", description = "The data folder.")
+    @Nullable
+    Path folder;
+
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = "The broker's settings file, whose log.dirs names the folder.")
+    @Nullable
+    Path settingsFile;
+
+    /** Work on the recovered logs. */
+    interface Work {
+        void run(LogStore store) throws IOException;
+    }
+
+    /** Recovers in memory alone, and changes no file. */
+    void rehearse(Work work) throws IOException {
+        open(new Rehearsal(new LocalDisk(), SegmentFile::isSetAside), work);
+    }
+
+    void change(Work work) throws IOException {
+        open(new LocalDisk(), work);
+    }
+
+    private void open(Disk disk, Work work) throws IOException {
+        if ((folder == null) == (settingsFile == null)) {
+            throw new ToolException("Give the data folder, or the broker's settings as -c config/server.properties.");
+        }
+        BrokerConfig settings =
+                settingsFile == null ? BrokerConfig.of(Map.of()) : BrokerConfig.load(settingsFile, Map.of());
+        Path path = folder == null ? settings.dataFolder() : folder;
+        DataFolder.Identity identity = DataFolder.readIdentity(new Folder(new LocalDisk(), path));
+        if (identity == null) {
+            throw new ToolException(path + " is not a data folder: it has no meta.properties.");
+        }
+        Random random = new SecureRandom();
+        try (DataFolder locked = DataFolder.open(disk, path, () -> identity);
+                SystemClock clock = new SystemClock();
+                LogStore store = new LogStore(locked.root(), STORE, clock, random)) {
+            Metadata.recoverLogs(store, settings, clock, random);
+            work.run(store);
+        } catch (UncheckedIOException | UnknownStateException e) {
+            throw new ToolException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sololog.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sololog.broker.Broker;
+import dev.sololog.config.BrokerConfig;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class RepairToolsTest {
+    private static final String FIRST_SEGMENT = "00000000000000000000.log";
+
+    @TempDir
+    Path data;
+
+    private Broker start() {
+        return Broker.start(BrokerConfig.of(Map.of(
+                "log.dirs", data.toString(),
+                "listeners", "PLAINTEXT://127.0.0.1:0",
+                "group.initial.rebalance.delay.ms", "0")));
+    }
+
+    private static Run against(Broker broker, String input, String line) {
+        String address = "127.0.0.1:" + broker.listeners().get(0).port();
+        return Run.of(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                Set.of(),
+                Run.words(line, "--bootstrap-server", address));
+    }
+
+    @BeforeEach
+    void writeThreeBatchesAndACommit() {
+        try (Broker broker = start()) {
+            for (String value : List.of("first", "second", "third")) {
+                against(broker, value, "produce --topic orders").ok();
+            }
+            against(broker, "", "consume --topic orders --group readers --from-beginning --max-messages 1")
+                    .ok();
+            Run.of("verify", data.toString()).fails("in use", data.toString());
+        }
+    }
+
+    private void spoil(String folder, String text) throws IOException {
+        Path file = data.resolve(folder).resolve(FIRST_SEGMENT);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf(text)] ^= 1;
+        Files.write(file, bytes);
+    }
+
+    private Map<Path, String> contents() throws IOException {
+        Map<Path, String> contents = new HashMap<>();
+        try (Stream<Path> tree = Files.walk(data)) {
+            for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                contents.put(file, Files.size(file) + " bytes, " + Arrays.hashCode(Files.readAllBytes(file)));
+            }
+        }
+        return contents;
+    }
+
+    @Test
+    void onlyExecuteChangesTheFolderAndConsumersThenReadPastTheGap() throws IOException {
+        assertThat(Run.of("verify", data.toString()).ok()).contains("no damage");
+        spoil("orders-0", "second");
+        spoil("__consumer_offsets-0", "readers");
+        assertThatThrownBy(this::start).hasMessageContaining("sololog repair");
+        Map<Path, String> before = contents();
+
+        assertThat(Run.of("verify", data.toString()).fails("sololog repair").out())
+                .contains("orders-0/" + FIRST_SEGMENT, "offsets 1 to 1", "__consumer_offsets-0");
+        assertThat(Run.of("repair", data.toString()).ok()).contains("offsets 1 to 1", "Nothing was changed");
+        assertThat(contents()).isEqualTo(before);
+
+        assertThat(Run.of("repair", data.toString(), "--execute").ok()).contains(".cut-at-", "Repaired");
+        Run.of("verify", data.toString()).ok();
+        try (Broker broker = start()) {
+            assertThat(against(broker, "", "consume --topic orders --from-beginning --max-messages 2")
+                            .lines())
+                    .containsExactly("first", "third");
+        }
+    }
+
+    @Test
+    void whatAStartMendsIsNotDamageAndWhatNothingMendsIsRefused() throws IOException {
+        Files.write(data.resolve("orders-0").resolve(FIRST_SEGMENT), new byte[100], StandardOpenOption.APPEND);
+        assertThat(Run.of("verify", data.toString()).ok()).contains("never synced", "no damage");
+
+        spoil("__metadata", "orders");
+        Run.of("repair", data.toString(), "--execute").fails("__metadata", "backup");
+        Run.of("repair", data + "/absent", "--execute").fails("not a data folder");
+        Run.of("verify").fails("Give the data folder");
+        assertThat(data.resolve("absent")).doesNotExist();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sololog.storage.disk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A disk that shows another's files and keeps every change to itself. Recovery can thus run on a folder without
+ * touching it, and the folder is judged exactly as a start would leave it. Owned by one thread.
+ */
+public final class Rehearsal implements Disk {
+    private final Disk real;
+    private final Predicate<String> isNeverRead;
+    private final Map<Path, RehearsedFile> files = new HashMap<>();
+    private final Map<Path, Set<String>> addedNames = new HashMap<>();
+    private final Set<Path> removed = new HashSet<>();
+
+    /** New files whose names pass the test take no memory, and read as zeros. */
+    public Rehearsal(Disk real, Predicate<String> isNeverRead) {
+        this.real = real;
+        this.isNeverRead = isNeverRead;
+    }
+
+    @Override
+    public DiskFile open(Path file) throws IOException {
+        return contentOf(file).open();
+    }
+
+    private RehearsedFile contentOf(Path file) throws IOException {
+        RehearsedFile content = files.get(file);
+        if (content == null) {
+            content = exists(file)
+                    ? RehearsedFile.over(real, file)
+                    : RehearsedFile.empty(real, file, !isNeverRead.test(String.valueOf(file.getFileName())));
+            files.put(file, content);
+            add(file);
+        }
+        return content;
+    }
+
+    private void add(Path path) {
+        removed.remove(path);
+        namesBeside(path).add(String.valueOf(path.getFileName()));
+    }
+
+    private Set<String> namesBeside(Path path) {
+        return addedNames.computeIfAbsent(requireNonNull(path.getParent()), parent -> new HashSet<>());
+    }
+
+    @Override
+    public boolean exists(Path path) {
+        return !removed.contains(path)
+                && (real.exists(path) || namesBeside(path).contains(String.valueOf(path.getFileName())));
+    }
+
+    @Override
+    public List<String> list(Path directory) throws IOException {
+        Set<String> names = new TreeSet<>(addedNames.getOrDefault(directory, Set.of()));
+        names.addAll(real.exists(directory) ? real.list(directory) : List.of());
+        names.removeIf(name -> removed.contains(directory.resolve(name)));
+        return List.copyOf(names);
+    }
+
+    @Override
+    public void createDirectory(Path directory) {
+        add(directory);
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        files.put(to, contentOf(from));
+        add(to);
+        delete(from);
+    }
+
+    @Override
+    public void delete(Path path) {
+        files.remove(path);
+        removed.add(path);
+    }
+
+    @Override
+    public void syncDirectory(Path directory) {}
+
+    @Override
+    public @Nullable Closeable tryLock(Path file) throws IOException {
+        return real.tryLock(file);
+    }
+
+    @Override
+    public long sizeOfTree(Path directory) throws IOException {
+        return real.sizeOfTree(directory);
+    }
+
+    @Override
+    public Space space(Path directory) throws IOException {
+        return real.space(directory);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sololog.storage.repair;
+
+import dev.sololog.protocol.record.Marker;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.producer.ProducerState;
+import dev.sololog.storage.segment.AbortedTransaction;
+import dev.sololog.storage.segment.Damage;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * Works out, during one scan of a log, the transaction markers that its damage swallowed. Without its marker a
+ * transaction would share the fate of its producer's next one. A lost abort is still in the abort index; a lost commit
+ * shows in that the producer's next transaction began later. Owned by one thread.
+ */
+final class LostMarkers {
+    private record Open(long producerId, short epoch, long firstOffset) {}
+
+    private final Log log;
+    private final Map<Long, Open> open = new HashMap<>();
+    private final NavigableMap<Long, Damage> gaps = new TreeMap<>();
+    private final NavigableMap<Long, RecordBatch> markers = new TreeMap<>();
+
+    LostMarkers(Log log) {
+        this.log = log;
+    }
+
+    void see(Part part, RecordBatch header) throws IOException {
+        long producerId = header.producerId();
+        if (header.isControl()) {
+            Open ended = open.remove(producerId);
+            if (ended != null && gaps.higherKey(ended.firstOffset) != null) {
+                for (AbortedTransaction abort : part.abortsAt(header.baseOffset(), header.nextOffset())) {
+                    endedBefore(ended, abort.firstOffset());
+                }
+            }
+        } else if (header.isTransactional()) {
+            open.putIfAbsent(producerId, new Open(producerId, header.producerEpoch(), header.baseOffset()));
+        }
+    }
+
+    void see(Part part, Damage gap) throws IOException {
+        if (gap.toOffset() <= gap.fromOffset()) {
+            return;
+        }
+        gaps.put(gap.fromOffset(), gap);
+        List<AbortedTransaction> aborts = part.abortsAt(gap.fromOffset(), gap.toOffset());
+        for (AbortedTransaction abort : aborts) {
+            Open known = open.get(abort.producerId());
+            put(abort.markerOffset(), Marker.ABORT, abort.producerId(), known == null ? 0 : known.epoch);
+        }
+        for (AbortedTransaction abort : aborts) {
+            Open ended = open.remove(abort.producerId());
+            if (ended != null) {
+                endedBefore(ended, abort.firstOffset());
+            }
+        }
+    }
+
+    /** The markers by offset, once the whole log has been seen. */
+    NavigableMap<Long, RecordBatch> finish() {
+        for (Open unended : open.values()) {
+            ProducerState now = log.producer(unended.producerId);
+            endedBefore(unended, now.isInTransaction() ? now.transactionStart() : Long.MAX_VALUE);
+        }
+        return markers;
+    }
+
+    /** Commits the transaction in the last gap before its producer's next one, if there is a gap between the two. */
+    private void endedBefore(Open transaction, long nextTransactionOffset) {
+        Map.Entry<Long, Damage> gap = gaps.lowerEntry(nextTransactionOffset);
+        if (gap != null && gap.getKey() > transaction.firstOffset) {
+            long offset = gap.getKey();
+            while (markers.containsKey(offset)) {
+                offset++;
+            }
+            if (offset < gap.getValue().toOffset()) {
+                put(offset, Marker.COMMIT, transaction.producerId, transaction.epoch);
+            }
+        }
+    }
+
+    private void put(long offset, Marker marker, long producerId, short epoch) {
+        markers.put(offset, marker.toBatch(producerId, epoch, RecordBatch.NO_TIMESTAMP));
+    }
+}

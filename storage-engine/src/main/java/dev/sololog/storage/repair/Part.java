@@ -1,0 +1,103 @@
+package dev.sololog.storage.repair;
+
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.segment.AbortedTransaction;
+import dev.sololog.storage.segment.BatchScanner;
+import dev.sololog.storage.segment.Damage;
+import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentIndex;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stretch of a log's offsets, and the segment that should hold it.
+ *
+ * @param isMissing whether the segment's file is gone, though its summary and indexes may not be
+ */
+record Part(Log log, Segment segment, Extent range, boolean hasGaps, boolean isMissing) {
+    /** Receives a part's content in order. */
+    interface Visitor {
+        void onBatch(BatchScanner scanner) throws IOException;
+
+        void onDamage(Damage damage) throws IOException;
+    }
+
+    /** Parts that cover the log from its start to its end. */
+    static List<Part> of(Log log) throws IOException {
+        List<Part> parts = new ArrayList<>();
+        List<Segment> segments = log.segments().all();
+        long covered = log.sync().checkpointedStartOffset();
+        for (int i = 0; i < segments.size(); i++) {
+            Segment segment = segments.get(i);
+            while (covered < segment.baseOffset()) {
+                Part missing = missing(log, covered, segment.baseOffset());
+                parts.add(missing);
+                covered = missing.range.toOffset();
+            }
+            SegmentIndex index = segment.load();
+            Extent range = index == null
+                    ? new Extent(
+                            0,
+                            segment.fileSize(),
+                            segment.baseOffset(),
+                            segments.get(i + 1).baseOffset())
+                    : new Extent(0, index.sizeBytes(), segment.baseOffset(), index.nextOffset());
+            parts.add(new Part(
+                    log,
+                    segment,
+                    range,
+                    index == null || index.summary().compaction().hasGaps(),
+                    false));
+            covered = Math.max(covered, range.toOffset());
+        }
+        return parts;
+    }
+
+    private static Part missing(Log log, long fromOffset, long nextStoredOffset) throws IOException {
+        Segment segment = Segment.stored(log.home(), fromOffset);
+        SegmentIndex index = segment.load();
+        long toOffset = Math.min(nextStoredOffset, index == null ? fromOffset + Integer.MAX_VALUE : index.nextOffset());
+        return new Part(log, segment, new Extent(0, 0, fromOffset, toOffset), false, true);
+    }
+
+    void scan(Visitor visitor) throws IOException {
+        Path file = segment.file().path();
+        if (isMissing) {
+            visitor.onDamage(new Damage(file, 0, 0, range.fromOffset(), range.toOffset()));
+            return;
+        }
+        try (BatchScanner scanner = new BatchScanner(segment, range, hasGaps, log.epochs())) {
+            while (!scanner.isAtEnd()) {
+                if (scanner.next()) {
+                    visitor.onBatch(scanner);
+                } else {
+                    visitor.onDamage(scanner.skipDamage());
+                }
+            }
+        }
+        long fileSize = segment.fileSize();
+        if (fileSize > range.toPosition()) {
+            visitor.onDamage(new Damage(file, range.toPosition(), fileSize, range.toOffset(), range.toOffset()));
+        }
+    }
+
+    boolean hasSoundIndexes() throws IOException {
+        SegmentIndex index = segment.load();
+        return index != null && index.verify();
+    }
+
+    /** The aborted transactions whose markers lie, or lay, at those offsets. */
+    List<AbortedTransaction> abortsAt(long fromOffset, long toOffset) throws IOException {
+        List<AbortedTransaction> aborts = new ArrayList<>();
+        if (!isMissing) {
+            aborts.addAll(log.reader().aborted(fromOffset, toOffset));
+        } else if (hasSoundIndexes()) {
+            segment.index().collectAborted(fromOffset, toOffset, aborts);
+        }
+        aborts.removeIf(abort -> abort.markerOffset() >= toOffset);
+        return aborts;
+    }
+}
