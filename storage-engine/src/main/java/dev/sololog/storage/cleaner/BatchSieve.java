@@ -82,7 +82,7 @@ final class BatchSieve {
         try (RecordCursor records = batch.keys()) {
             for (int index = 0; records.next(); index++) {
                 ByteBuffer key = records.key();
-                if (key != null && (records.hasValue() || !tombstonesGo) && keys.get(key) <= records.offset()) {
+                if (key != null && (records.hasValue() || !tombstonesGo) && keys.isLast(key, records.offset())) {
                     keep.set(index);
                     keepsTombstone |= !records.hasValue();
                 }

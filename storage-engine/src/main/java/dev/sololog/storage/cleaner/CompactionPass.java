@@ -44,6 +44,7 @@ final class CompactionPass {
             throttle.spend(scanner.header().sizeInBytes());
             return scanner.header().isControl() || aborted.contains(scanner.header()) || noteKeys(scanner.batch());
         });
+        keys.listRange(plan.firstDirtyOffset(), notedOffset);
         List<Source> sources = plan.sources().stream()
                 .filter(source -> source.summary().baseOffset() < notedOffset)
                 .toList();

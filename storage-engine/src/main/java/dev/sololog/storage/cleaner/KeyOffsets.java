@@ -1,6 +1,7 @@
 package dev.sololog.storage.cleaner;
 
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.random.RandomGenerator;
 
 /**
@@ -9,6 +10,7 @@ import java.util.random.RandomGenerator;
  */
 final class KeyOffsets {
     private static final int LONGS_PER_SLOT = 3;
+    private static final long MAX_LISTED_OFFSETS = 1 << 25;
     private static final double MAX_LOAD = 0.85;
 
     private final SipHash hash;
@@ -16,7 +18,10 @@ final class KeyOffsets {
     private final long[] table;
 
     private final int slots;
+    private final BitSet listed = new BitSet();
     private int room;
+    private long listedFrom;
+    private long listedTo;
 
     KeyOffsets(long maxBytes, long maxKeys, RandomGenerator random) {
         long affordable = Math.min(maxBytes / Long.BYTES, Integer.MAX_VALUE - 8) / LONGS_PER_SLOT;
@@ -39,6 +44,29 @@ final class KeyOffsets {
         }
         table[at + 2] = offset + 1;
         return true;
+    }
+
+    /**
+     * Lists the last offsets within a range whose records were all put, so that {@link #isLast} can answer for those
+     * without a hash or a miss in the processor's cache.
+     */
+    void listRange(long fromOffset, long toOffset) {
+        listedFrom = fromOffset;
+        listedTo = Math.min(toOffset, fromOffset + MAX_LISTED_OFFSETS);
+        for (int at = 2; at < table.length; at += LONGS_PER_SLOT) {
+            if (isListed(table[at] - 1)) {
+                listed.set((int) (table[at] - 1 - listedFrom));
+            }
+        }
+    }
+
+    /** Whether no later record of that key was put. */
+    boolean isLast(ByteBuffer key, long offset) {
+        return isListed(offset) ? listed.get((int) (offset - listedFrom)) : get(key) <= offset;
+    }
+
+    private boolean isListed(long offset) {
+        return offset >= listedFrom && offset < listedTo;
     }
 
     /** The key's last offset, or -1. */
