@@ -1,0 +1,54 @@
+package dev.sololog.system.clients;
+
+import static dev.sololog.system.clients.Programs.Python.CONDA;
+import static dev.sololog.system.clients.Programs.Python.DEBIAN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.system.Command;
+import dev.sololog.system.SolologProcess;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each program makes its own assertions, against a broker with the stock settings. */
+@Tag("system")
+class ClientsIT {
+    static Stream<Named<Command>> programs() {
+        return Stream.of(
+                Named.of("Debian's confluent-kafka", DEBIAN.script("confluent.py")),
+                Named.of("newer confluent-kafka", CONDA.script("confluent.py")),
+                Named.of(
+                        "newer confluent-kafka, group.protocol=consumer",
+                        CONDA.script("confluent.py").env("GROUP_PROTOCOL", "consumer")),
+                Named.of("Debian's kafka-python", DEBIAN.script("kafka_python.py")),
+                Named.of("newer kafka-python", CONDA.script("kafka_python.py")),
+                Named.of("KafkaJS", Programs.node("kafkajs.js")),
+                Named.of("Sarama", Programs.go("sarama.go")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("programs")
+    void passesItsScenario(Command program, @TempDir Path folder) {
+        try (SolologProcess broker = SolologProcess.started(folder)) {
+            assertThat(program.with(broker.bootstrap()).run().succeeded().stdout())
+                    .endsWith(" passed\n");
+            assertThat(broker.log()).doesNotContain("ERROR");
+        }
+    }
+
+    @Test
+    void anOldKafkaGoIsRefusedAndTheLogSaysWhy(@TempDir Path folder) {
+        try (SolologProcess broker = SolologProcess.started(folder)) {
+            Programs.go("kafka-go.go").with(broker.bootstrap()).run().succeeded();
+
+            broker.process().awaitOutput("Produce version 2");
+            assertThat(broker.dataFolder().resolve("orders-0/00000000000000000000.log"))
+                    .isEmptyFile();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sololog.system.walkthrough;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.system.Command;
+import dev.sololog.system.KafkaProcess;
+import dev.sololog.system.Output;
+import dev.sololog.system.SolologProcess;
+import dev.sololog.system.Wait;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The first day again, with Apache Kafka's own tools. They often exit 0 on failure, so their output is the proof. */
+@Tag("system")
+class KafkaToolsIT {
+    private SolologProcess broker;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        broker = SolologProcess.started(folder, "log.retention.check.interval.ms=100", "log.cleaner.backoff.ms=100");
+    }
+
+    @AfterEach
+    void stop() {
+        broker.close();
+        assertThat(broker.log()).doesNotContain("ERROR");
+    }
+
+    @Test
+    void aTopicIsCreatedGrownAndDeleted() {
+        assertThat(run("topics --create --topic t")).isEqualTo("Created topic t.\n");
+        run("topics --alter --topic t --partitions 6");
+
+        Output shrunk = tool("topics --alter --topic t --partitions 3").run();
+        assertThat(shrunk.exitCode()).isEqualTo(1);
+        assertThat(shrunk.stdout()).contains("Error while executing topic command", "6");
+        assertThat(run("topics --describe --topic t"))
+                .contains("PartitionCount: 6\tReplicationFactor: 1", "Partition: 5\tLeader: 0\tReplicas: 0\tIsr: 0");
+
+        run("topics --delete --topic t");
+        assertThat(run("topics --list --exclude-internal")).isBlank();
+    }
+
+    @Test
+    void aGroupReadsIsDescribedAndIsReset() {
+        tool("console-producer --topic t").stdin("first\nsecond\n").run().succeeded();
+        assertThat(run("console-consumer --topic t --group demo --from-beginning --max-messages 2"))
+                .isEqualTo("first\nsecond\n");
+        assertThat(run("consumer-groups --group demo --describe")).containsPattern("demo +t +0 +2 +2 +0 ");
+
+        assertThat(run("consumer-groups --group demo --reset-offsets --to-earliest --topic t --execute"))
+                .containsPattern("NEW-OFFSET *\ndemo +t +0 +0");
+        assertThat(run("console-consumer --topic t --group demo --max-messages 2"))
+                .isEqualTo("first\nsecond\n");
+        assertThat(run("consumer-groups --group demo --delete")).contains("('demo') was successful");
+    }
+
+    @Test
+    void settingsCompactALogAndThenExpireIt() {
+        tool("console-producer --topic t --reader-property parse.key=true")
+                .stdin("a\t1\nb\told\nb\t2\n")
+                .run()
+                .succeeded();
+        assertThat(
+                        run(
+                                "configs --topic t --alter --add-config cleanup.policy=[compact,delete],max.compaction.lag.ms=1"))
+                .isEqualTo("Completed updating config for topic t.\n");
+        assertThat(run("configs --entity-type topics --entity-name t --describe"))
+                .contains("cleanup.policy=compact,delete sensitive=false synonyms={DYNAMIC_TOPIC_CONFIG:");
+
+        String read = "console-consumer --topic t --from-beginning --max-messages 2"
+                + " --formatter-property print.offset=true --formatter-property print.key=true";
+        Wait.until("compaction", () -> run(read).equals("Offset:0\ta\t1\nOffset:2\tb\t2\n"));
+
+        run("configs --topic t --alter --add-config retention.ms=1");
+        Wait.until(
+                "retention", () -> run("get-offsets --topic t --time earliest").equals("t:0:3\n"));
+    }
+
+    private String run(String line) {
+        return tool(line).run().succeeded().stdout();
+    }
+
+    private Command tool(String line) {
+        String[] nameAndRest = line.split(" ", 2);
+        return KafkaProcess.script("kafka-" + nameAndRest[0] + ".sh", "--bootstrap-server", broker.bootstrap())
+                .with(nameAndRest[1].split(" "))
+                .env("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1"); // Halves the processor time of a short run.
+    }
+}
