@@ -43,9 +43,14 @@ final class Reading implements ConsumerRebalanceListener {
         }
         anyPartitions = !partitions.isEmpty();
         lastActiveNanos = System.nanoTime();
+        boolean hintDue = anyPartitions && source.startsAtEnd() && terminal.isInteractive(Terminal.Channel.ERR);
         source.open(consumer, partitions, this);
         while (!printer.isFull() && !(source.untilEnd && isAssigned() && pauseFinished())) {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            if (hintDue && joined) {
+                hint(terminal);
+                hintDue = false;
+            }
             if (!records.isEmpty()) {
                 printer.print(records, this::end);
                 lastActiveNanos = System.nanoTime();
@@ -53,6 +58,12 @@ final class Reading implements ConsumerRebalanceListener {
                 return;
             }
         }
+    }
+
+    /** Fixes the positions first: whatever a person sends after seeing the hint must show. */
+    private void hint(Terminal terminal) {
+        consumer.assignment().forEach(partition -> consumer.position(partition, patience));
+        terminal.note("Waiting for new records. Add --from-beginning to see the older ones too.");
     }
 
     /** A group may first assign nothing, and hand over partitions a few seconds later. */

@@ -94,6 +94,11 @@ final class Source {
         }
     }
 
+    /** True when no option says where to start, so that older records go unseen. */
+    boolean startsAtEnd() {
+        return startsAtEnd;
+    }
+
     /** The partitions to read that exist now. */
     List<TopicPartition> find(Consumer<?, ?> consumer, Terminal terminal, Duration patience) {
         Predicate<String> wanted = include == null ? name -> name.equals(topic) : userTopics(include);
@@ -109,8 +114,6 @@ final class Source {
                 throw new ToolException(absence + ".");
             }
             terminal.warn(absence + " yet; waiting for records.");
-        } else if (startsAtEnd && terminal.isInteractive(Terminal.Channel.ERR)) {
-            terminal.note("Waiting for new records. Add --from-beginning to see the older ones too.");
         }
         if (partition == null) {
             return found;

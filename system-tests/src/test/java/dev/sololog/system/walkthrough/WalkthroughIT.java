@@ -56,6 +56,23 @@ class WalkthroughIT {
         }
     }
 
+    @Test
+    void aLineTypedOnceTheConsumerSaysThatItWaitsIsShown(@TempDir Path folder) {
+        try (Desk opened = new Desk(folder)) {
+            desk = opened;
+            startTheBroker();
+            try (Running producer = desk.command(PRODUCE).start()) {
+                producer.type("early\n");
+                Wait.until("the first record", () -> storedBytes() > 0);
+                try (Running consumer = desk.onTerminal(CONSUME + " --max-messages 1")) {
+                    consumer.awaitOutput("Waiting for new records");
+                    producer.type("prompt\n");
+                    assertThat(consumer.awaitExit().stdout()).contains("prompt").doesNotContain("early");
+                }
+            }
+        }
+    }
+
     private void startTheBroker() {
         desk.startBroker(STOCK_SETTINGS);
         assertThat(desk.broker().stdout()).containsPattern("(?i)broker 0.* is ready on PLAINTEXT://" + desk.address);
@@ -81,7 +98,6 @@ class WalkthroughIT {
     private void readFromTheEnd() {
         try (Running consumer = desk.onTerminal(CONSUME)) {
             consumer.awaitOutput("--from-beginning");
-            desk.broker().awaitOutput("is stable");
             consumer.type(CTRL_C);
             assertThat(consumer.awaitExit().stdout()).contains("total of 0 messages");
         }
