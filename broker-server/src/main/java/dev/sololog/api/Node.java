@@ -4,15 +4,15 @@ import dev.sololog.config.BrokerSettings;
 import dev.sololog.config.Endpoint;
 import dev.sololog.metadata.Topics;
 import dev.sololog.network.Call;
+import dev.sololog.security.acl.Authorizer;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** The one broker, as clients are told of it. */
 public record Node(String clusterId, Topics topics) {
-    /** The bits of the protocol's operations that apply to a topic, and to the cluster: without ACLs, all. */
-    public static final int TOPIC_OPERATIONS = 0b1101_1111_1000;
-
-    public static final int CLUSTER_OPERATIONS = 0b1_1111_1010_0000;
+    public Authorizer authorizer() {
+        return topics.authorizer();
+    }
 
     public int id() {
         return topics.config().nodeId();

@@ -2,7 +2,6 @@ package dev.sololog.broker;
 
 import dev.sololog.api.Node;
 import dev.sololog.api.cluster.ApiVersionsHandler;
-import dev.sololog.api.cluster.DescribeAclsHandler;
 import dev.sololog.api.cluster.DescribeClientQuotasHandler;
 import dev.sololog.api.cluster.DescribeClusterHandler;
 import dev.sololog.api.cluster.DescribeLogDirsHandler;
@@ -21,6 +20,9 @@ import dev.sololog.api.record.ListOffsetsHandler;
 import dev.sololog.api.record.OffsetForLeaderEpochHandler;
 import dev.sololog.api.record.ProduceHandler;
 import dev.sololog.api.security.AlterUserScramCredentialsHandler;
+import dev.sololog.api.security.CreateAclsHandler;
+import dev.sololog.api.security.DeleteAclsHandler;
+import dev.sololog.api.security.DescribeAclsHandler;
 import dev.sololog.api.security.DescribeUserScramCredentialsHandler;
 import dev.sololog.api.security.SaslAuthenticateHandler;
 import dev.sololog.api.security.SaslHandshakeHandler;
@@ -57,13 +59,15 @@ final class Handlers {
                 new DescribeClusterHandler(node),
                 new FindCoordinatorHandler(node),
                 new DescribeLogDirsHandler(services.topics(), services.partitions()),
-                new ListPartitionReassignmentsHandler(),
-                new DescribeClientQuotasHandler(),
+                new ListPartitionReassignmentsHandler(node.authorizer()),
+                new DescribeClientQuotasHandler(node.authorizer()),
                 new SaslHandshakeHandler(),
                 new SaslAuthenticateHandler(),
                 new DescribeUserScramCredentialsHandler(services.userAdmin()),
                 new AlterUserScramCredentialsHandler(services.userAdmin()),
-                new DescribeAclsHandler(),
+                new DescribeAclsHandler(services.aclAdmin()),
+                new CreateAclsHandler(services.aclAdmin()),
+                new DeleteAclsHandler(services.aclAdmin()),
                 new CreateTopicsHandler(services.topicAdmin()),
                 new DeleteTopicsHandler(services.topicAdmin()),
                 new CreatePartitionsHandler(services.topicAdmin()),

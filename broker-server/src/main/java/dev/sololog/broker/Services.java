@@ -3,6 +3,7 @@ package dev.sololog.broker;
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.group.GroupCoordinator;
 import dev.sololog.group.GroupSettings;
+import dev.sololog.metadata.AclAdmin;
 import dev.sololog.metadata.ConfigAdmin;
 import dev.sololog.metadata.Metadata;
 import dev.sololog.metadata.ProducerIds;
@@ -42,6 +43,7 @@ public final class Services implements Closeable {
     private final TopicAdmin topicAdmin;
     private final ConfigAdmin configAdmin;
     private final UserAdmin userAdmin;
+    private final AclAdmin aclAdmin;
     private final Logins logins;
     private final ProducerIds producerIds;
     private final Scheduler scheduler;
@@ -71,6 +73,7 @@ public final class Services implements Closeable {
         this.topicAdmin = new TopicAdmin(metadata);
         this.configAdmin = new ConfigAdmin(metadata);
         this.userAdmin = new UserAdmin(metadata);
+        this.aclAdmin = new AclAdmin(metadata);
         this.logins = new Logins(config, metadata::users);
         this.producerIds = new ProducerIds(metadata);
         this.fetch = new FetchService(topics, clock, workers);
@@ -78,6 +81,7 @@ public final class Services implements Closeable {
         this.groups = GroupCoordinator.start(
                 stateLog(TopicNames.OFFSETS),
                 new GroupTopics(topics),
+                topics.authorizer(),
                 GroupSettings.of(config),
                 clock,
                 machine.random());
@@ -140,6 +144,10 @@ public final class Services implements Closeable {
 
     public UserAdmin userAdmin() {
         return userAdmin;
+    }
+
+    public AclAdmin aclAdmin() {
+        return aclAdmin;
     }
 
     public Logins logins() {

@@ -113,7 +113,11 @@ public final class BrokerConfig {
                 return true;
             }
         }
-        return false;
+        return hasAuthorizer();
+    }
+
+    public boolean hasAuthorizer() {
+        return !get(SecuritySettings.AUTHORIZER_CLASS_NAME).isEmpty();
     }
 
     /** The address that {@code advertised.listeners} gives for a listener, if it gives one. */

@@ -114,6 +114,10 @@ final class SecurityKeys {
                 open.add(listener.toString());
             }
         }
+        if (broker.has(SecuritySettings.SUPER_USERS)
+                && broker.get(SecuritySettings.AUTHORIZER_CLASS_NAME).isEmpty()) {
+            warnings.add("super.users has no effect without authorizer.class.name: every client may do everything.");
+        }
         if (!open.isEmpty()) {
             warnings.add("Whoever can reach " + String.join(" or ", open)
                     + " is let in without a login. See docs/security.md, or listen on localhost.");

@@ -109,6 +109,27 @@ public final class SecuritySettings {
             "The cipher suites to offer; empty for those that Java enables.",
             PER_LISTENER);
 
+    // ACLs
+    static final Setting<String> AUTHORIZER_CLASS_NAME = declare(
+            "authorizer.class.name",
+            oneOf(
+                    "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                    "kafka.security.authorizer.AclAuthorizer",
+                    "kafka.security.auth.SimpleAclAuthorizer",
+                    ""),
+            "",
+            "Any of Kafka's own authorizers switches ACLs on; empty leaves them off.");
+    public static final Setting<String> SUPER_USERS = declare(
+            "super.users",
+            TEXT,
+            "",
+            "Principals that ACLs do not bind, separated by semicolons: `User:admin;User:ops`.");
+    public static final Setting<Boolean> ALLOW_EVERYONE_IF_NO_ACL_FOUND = declare(
+            "allow.everyone.if.no.acl.found",
+            new Syntax.Flag(),
+            false,
+            "Whether a resource that no ACL covers is open to all.");
+
     private SecuritySettings() {}
 
     static List<Setting<?>> all() {

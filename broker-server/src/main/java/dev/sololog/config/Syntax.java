@@ -142,7 +142,7 @@ sealed interface Syntax<T> {
 
         @Override
         public String allowed() {
-            return "one of " + String.join(", ", choices);
+            return "one of " + String.join(", ", choices) + (choices.contains("") ? "or nothing" : "");
         }
     }
 

@@ -7,6 +7,9 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.ConsumerGroupHeartbeatRequest;
 import dev.sololog.protocol.message.ConsumerGroupHeartbeatResponse;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -52,7 +55,11 @@ final class ConsumerProtocol {
         return group.reconciler;
     }
 
-    ConsumerGroupHeartbeatResponse heartbeat(Client client, ConsumerGroupHeartbeatRequest request) {
+    ConsumerGroupHeartbeatResponse heartbeat(Caller caller, ConsumerGroupHeartbeatRequest request) {
+        for (String topic : requireNonNullElse(request.subscribedTopicNames(), List.<String>of())) {
+            topics.authorizer().require(caller, Operation.DESCRIBE, ResourceType.TOPIC, topic);
+        }
+        Client client = Client.of(caller);
         checkFields(request);
         Group group = store.group(request.groupId());
         if (!group.classic.isEmpty()) {
@@ -68,6 +75,7 @@ final class ConsumerProtocol {
         String memberId = request.memberEpoch() == JOIN_EPOCH
                 ? join(group, client, request)
                 : carryOn(group, client, request, held);
+        reconciler(group).targets.noteCaller(memberId, caller);
         boolean targetsFresh = reconciler(group).targets.refresh();
         boolean moved = reconciler(group).advance(memberId, request.memberEpoch(), held);
         ConsumerMember member = group.consumer.members.require(memberId, null);

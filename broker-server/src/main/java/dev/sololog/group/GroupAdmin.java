@@ -5,17 +5,19 @@ import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.ConsumerGroupDescribeResponse;
 import dev.sololog.protocol.message.DescribeGroupsResponse;
 import dev.sololog.protocol.message.ListGroupsResponse.ListedGroup;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lists, describes and deletes groups. */
 final class GroupAdmin {
-    /** One bit for each of Kafka's ACL operations on a group: read, delete, describe, describe and alter configs. */
-    private static final int ALL_OPERATIONS = 1 << 3 | 1 << 6 | 1 << 8 | 1 << 10 | 1 << 11;
 
     private static final Logger LOG = LoggerFactory.getLogger(GroupAdmin.class);
 
@@ -27,10 +29,13 @@ final class GroupAdmin {
         this.topics = topics;
     }
 
-    List<ListedGroup> list(List<String> states, List<String> types) {
+    List<ListedGroup> list(Caller caller, List<String> states, List<String> types) {
         Predicate<String> stateWanted = filter(states);
         Predicate<String> typeWanted = filter(types);
+        boolean seesAll = topics.authorizer().allowsOnCluster(caller, Operation.DESCRIBE);
         return store.all().stream()
+                .filter(group ->
+                        seesAll || topics.authorizer().allows(caller, Operation.DESCRIBE, ResourceType.GROUP, group.id))
                 .map(group -> new ListedGroup()
                         .groupId(group.id)
                         .protocolType(group.membership().protocolType())
@@ -46,16 +51,26 @@ final class GroupAdmin {
         return name -> wanted.isEmpty() || wanted.contains(name);
     }
 
-    DescribeGroupsResponse.DescribedGroup describeClassic(String groupId, boolean withOperations) {
+    DescribeGroupsResponse.DescribedGroup describeClassic(Caller caller, String groupId, boolean withOperations) {
         DescribeGroupsResponse.DescribedGroup described =
                 existing(groupId, "classic").classic.describe().groupId(groupId);
-        return withOperations ? described.authorizedOperations(ALL_OPERATIONS) : described;
+        return withOperations ? described.authorizedOperations(operations(caller, groupId)) : described;
     }
 
-    ConsumerGroupDescribeResponse.DescribedGroup describeConsumer(String groupId, boolean withOperations) {
+    ConsumerGroupDescribeResponse.DescribedGroup describeConsumer(
+            Caller caller, String groupId, boolean withOperations) {
         ConsumerGroupDescribeResponse.DescribedGroup described =
                 existing(groupId, "consumer").consumer.describe(topics).groupId(groupId);
-        return withOperations ? described.authorizedOperations(ALL_OPERATIONS) : described;
+        described.members().stream()
+                .flatMap(member -> Stream.of(member.assignment(), member.targetAssignment()))
+                .flatMap(assignment -> assignment.topicPartitions().stream())
+                .forEach(topic ->
+                        topics.authorizer().require(caller, Operation.DESCRIBE, ResourceType.TOPIC, topic.topicName()));
+        return withOperations ? described.authorizedOperations(operations(caller, groupId)) : described;
+    }
+
+    private int operations(Caller caller, String groupId) {
+        return topics.authorizer().operations(caller, ResourceType.GROUP, groupId);
     }
 
     private Group existing(String groupId, String type) {

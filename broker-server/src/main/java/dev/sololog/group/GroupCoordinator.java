@@ -13,6 +13,9 @@ import dev.sololog.protocol.message.ListGroupsResponse.ListedGroup;
 import dev.sololog.protocol.message.SyncGroupRequest;
 import dev.sololog.protocol.message.SyncGroupResponse;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Authorizer;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.state.StateLog;
 import dev.sololog.storage.time.Clock;
 import java.util.ArrayList;
@@ -27,9 +30,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Consumer groups and their offsets: a state machine over one log, under one lock. Any thread may call it, and no call
  * blocks. An operation takes effect before its method returns, and its future completes, perhaps on another thread,
- * once the state that it saw is durable. A refusal fails the future with an {@link ApiException}.
+ * once the state that it saw is durable. A refusal fails the future with an {@link ApiException}, which for a lack of
+ * rights on the group is thrown at once.
  */
 public final class GroupCoordinator implements AutoCloseable {
+    private final Authorizer authorizer;
     private final Turns turns;
     private final Topics topics;
     private final GroupStore store;
@@ -39,10 +44,17 @@ public final class GroupCoordinator implements AutoCloseable {
     private final OffsetExpiry expiry;
     private final GroupAdmin admin;
 
-    private GroupCoordinator(StateLog log, TopicCatalog catalog, GroupSettings settings, Clock clock, Random random) {
+    private GroupCoordinator(
+            StateLog log,
+            TopicCatalog catalog,
+            Authorizer authorizer,
+            GroupSettings settings,
+            Clock clock,
+            Random random) {
         Limits limits = new Limits(settings, clock);
         turns = new Turns(log, clock);
-        topics = new Topics(catalog);
+        this.authorizer = authorizer;
+        topics = new Topics(catalog, authorizer);
         store = new GroupStore(log, limits);
         classic = new ClassicProtocol(store, turns, limits, settings.classic(), random);
         consumer = new ConsumerProtocol(store, turns, limits, topics, settings.consumer(), random);
@@ -53,8 +65,13 @@ public final class GroupCoordinator implements AutoCloseable {
 
     /** Replays the log and starts the timers. The catalog must be complete: offsets of other topics are removed. */
     public static GroupCoordinator start(
-            StateLog log, TopicCatalog catalog, GroupSettings settings, Clock clock, Random random) {
-        GroupCoordinator coordinator = new GroupCoordinator(log, catalog, settings, clock, random);
+            StateLog log,
+            TopicCatalog catalog,
+            Authorizer authorizer,
+            GroupSettings settings,
+            Clock clock,
+            Random random) {
+        GroupCoordinator coordinator = new GroupCoordinator(log, catalog, authorizer, settings, clock, random);
         coordinator.turns.run(() -> coordinator.recover(log));
         return coordinator;
     }
@@ -74,28 +91,33 @@ public final class GroupCoordinator implements AutoCloseable {
 
     /** Answers when the next generation forms. The version tells what the client can understand. */
     public CompletableFuture<JoinGroupResponse> join(Caller caller, JoinGroupRequest request, short version) {
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, request.groupId());
         return turns.answerLater(reply -> classic.join(Client.of(caller), request, version, reply));
     }
 
     /** Answers when the leader has sent the assignments. */
     public CompletableFuture<SyncGroupResponse> sync(Caller caller, SyncGroupRequest request) {
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, request.groupId());
         return turns.answerLater(reply -> classic.sync(request, reply));
     }
 
     /** Gives {@code NONE} or {@code REBALANCE_IN_PROGRESS}. It waits for no commit, and for no other group. */
     public CompletableFuture<ErrorCode> heartbeat(Caller caller, MemberRef member) {
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, member.groupId());
         return turns.answer(() -> classic.heartbeat(member), () -> store.membershipDurable(member.groupId()));
     }
 
     /** Removes members from a group of either protocol. Gives one code for each, in order. */
     public CompletableFuture<List<ErrorCode>> leave(Caller caller, String groupId, List<MemberIdentity> members) {
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, groupId);
         return turns.answer(() -> classic.leave(groupId, members));
     }
 
     public CompletableFuture<ConsumerGroupHeartbeatResponse> consumerHeartbeat(
             Caller caller, ConsumerGroupHeartbeatRequest request) {
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, request.groupId());
         return turns.answer(
-                () -> consumer.heartbeat(Client.of(caller), request), () -> store.membershipDurable(request.groupId()));
+                () -> consumer.heartbeat(caller, request), () -> store.membershipDurable(request.groupId()));
     }
 
     /**
@@ -105,7 +127,8 @@ public final class GroupCoordinator implements AutoCloseable {
      */
     public CompletableFuture<List<ErrorCode>> commitOffsets(
             Caller caller, MemberRef member, List<Commit> commits, long retentionMs) {
-        return turns.answer(() -> offsets.commit(member, commits, retentionMs));
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, member.groupId());
+        return turns.answer(() -> offsets.commit(caller, member, commits, retentionMs));
     }
 
     /**
@@ -114,7 +137,13 @@ public final class GroupCoordinator implements AutoCloseable {
      */
     public CompletableFuture<List<ErrorCode>> stageOffsets(
             Caller caller, MemberRef member, List<Commit> commits, long producerId, short producerEpoch) {
-        return turns.answer(() -> offsets.stage(member, commits, producerId, producerEpoch));
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, member.groupId());
+        return turns.answer(() -> offsets.stage(caller, member, commits, producerId, producerEpoch));
+    }
+
+    /** Whether ACLs let the caller commit offsets of the topic. It takes no turn. */
+    public boolean mayCommit(Caller caller, TopicRef topic) {
+        return topics.check(caller, Operation.READ, topic, topics.find(topic)) == ErrorCode.NONE;
     }
 
     /** Appends the marker that commits or drops what the producer has staged, in all groups. Repeating it is harmless. */
@@ -130,29 +159,33 @@ public final class GroupCoordinator implements AutoCloseable {
      */
     public CompletableFuture<Map<TopicRef, List<FetchedOffset>>> fetchOffsets(
             Caller caller, MemberRef member, @Nullable Map<TopicRef, Set<Integer>> wanted, boolean requireStable) {
-        return turns.answer(() -> offsets.fetch(member, wanted, requireStable));
+        authorizer.require(caller, Operation.DESCRIBE, ResourceType.GROUP, member.groupId());
+        return turns.answer(() -> offsets.fetch(caller, member, wanted, requireStable));
     }
 
     /** Takes the partitions of each topic, and gives a code for each. */
     public CompletableFuture<Map<String, Map<Integer, ErrorCode>>> deleteOffsets(
             Caller caller, String groupId, Map<String, Set<Integer>> partitions) {
-        return turns.answer(() -> offsets.delete(groupId, partitions));
+        authorizer.require(caller, Operation.DELETE, ResourceType.GROUP, groupId);
+        return turns.answer(() -> offsets.delete(caller, groupId, partitions));
     }
 
     /** An empty filter lets all through. */
     public CompletableFuture<List<ListedGroup>> listGroups(Caller caller, List<String> states, List<String> types) {
-        return turns.answer(() -> admin.list(states, types));
+        return turns.answer(() -> admin.list(caller, states, types));
     }
 
     /** A group that only holds offsets counts as classic. Any other gives {@code GROUP_ID_NOT_FOUND}. */
     public CompletableFuture<DescribeGroupsResponse.DescribedGroup> describeClassicGroup(
             Caller caller, String groupId, boolean withOperations) {
-        return turns.answer(() -> admin.describeClassic(groupId, withOperations));
+        authorizer.require(caller, Operation.DESCRIBE, ResourceType.GROUP, groupId);
+        return turns.answer(() -> admin.describeClassic(caller, groupId, withOperations));
     }
 
     public CompletableFuture<ConsumerGroupDescribeResponse.DescribedGroup> describeConsumerGroup(
             Caller caller, String groupId, boolean withOperations) {
-        return turns.answer(() -> admin.describeConsumer(groupId, withOperations));
+        authorizer.require(caller, Operation.DESCRIBE, ResourceType.GROUP, groupId);
+        return turns.answer(() -> admin.describeConsumer(caller, groupId, withOperations));
     }
 
     /**
@@ -173,6 +206,7 @@ public final class GroupCoordinator implements AutoCloseable {
 
     /** Deletes a group that has no members, with its offsets. */
     public CompletableFuture<Void> deleteGroup(Caller caller, String groupId) {
+        authorizer.require(caller, Operation.DELETE, ResourceType.GROUP, groupId);
         return turns.perform(() -> admin.delete(groupId));
     }
 

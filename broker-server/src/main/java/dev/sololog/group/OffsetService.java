@@ -4,6 +4,8 @@ import dev.sololog.group.TopicCatalog.Topic;
 import dev.sololog.group.assign.Partition;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.state.StateRecord;
 import dev.sololog.storage.time.Clock;
 import java.util.ArrayList;
@@ -32,9 +34,9 @@ final class OffsetService {
         this.clock = clock;
     }
 
-    List<ErrorCode> commit(MemberRef member, List<Commit> commits, long retentionMs) {
+    List<ErrorCode> commit(Caller caller, MemberRef member, List<Commit> commits, long retentionMs) {
         Group group = store.group(member.groupId());
-        Checked checked = check(group, member, commits, retentionMs, false);
+        Checked checked = check(caller, group, member, commits, retentionMs, false);
         if (group.rebalancer != null) {
             group.rebalancer.keepAlive(member.memberId());
         }
@@ -42,15 +44,20 @@ final class OffsetService {
         return checked.errors();
     }
 
-    List<ErrorCode> stage(MemberRef member, List<Commit> commits, long producerId, short epoch) {
+    List<ErrorCode> stage(Caller caller, MemberRef member, List<Commit> commits, long producerId, short epoch) {
         Group group = store.group(member.groupId());
-        Checked checked = check(group, member, commits, StoredOffset.DEFAULT_RETENTION, true);
+        Checked checked = check(caller, group, member, commits, StoredOffset.DEFAULT_RETENTION, true);
         store.writeStaged(group, checked.records(), producerId, epoch);
         return checked.errors();
     }
 
     private Checked check(
-            Group group, MemberRef member, List<Commit> commits, long retentionMs, boolean transactional) {
+            Caller caller,
+            Group group,
+            MemberRef member,
+            List<Commit> commits,
+            long retentionMs,
+            boolean transactional) {
         Names.checkLength("group id", group.id, ErrorCode.INVALID_GROUP_ID);
         List<ErrorCode> errors = new ArrayList<>();
         // By partition, so that a request which repeats one cannot make a batch many times its own size.
@@ -59,7 +66,7 @@ final class OffsetService {
         long moreBytes = 0;
         for (Commit commit : commits) {
             Topic topic = topics.find(commit.topic());
-            ErrorCode error = checkPartition(commit.topic(), topic, commit.partition());
+            ErrorCode error = checkPartition(caller, commit.topic(), topic, commit.partition());
             if (error == ErrorCode.NONE && commit.metadata().length() > settings.maxMetadataLength()) {
                 error = ErrorCode.OFFSET_METADATA_TOO_LARGE;
             }
@@ -72,12 +79,18 @@ final class OffsetService {
                 moreBytes += Math.max(0, group.offsets.growth(key, stored));
             }
         }
-        checkCommitter(group, member, List.copyOf(records.keySet()), transactional);
+        if (errors.isEmpty() || !errors.stream().allMatch(ErrorCode.TOPIC_AUTHORIZATION_FAILED::equals)) {
+            checkCommitter(group, member, List.copyOf(records.keySet()), transactional);
+        }
         store.checkOffsetGrowth(group, moreBytes);
         return new Checked(List.copyOf(records.values()), errors);
     }
 
-    private static ErrorCode checkPartition(TopicRef asked, @Nullable Topic topic, int partition) {
+    private ErrorCode checkPartition(Caller caller, TopicRef asked, @Nullable Topic topic, int partition) {
+        ErrorCode refusal = topics.check(caller, Operation.READ, asked, topic);
+        if (refusal != ErrorCode.NONE) {
+            return refusal;
+        }
         if (topic == null && asked.isById()) {
             return ErrorCode.UNKNOWN_TOPIC_ID;
         }
@@ -99,30 +112,31 @@ final class OffsetService {
     }
 
     Map<TopicRef, List<FetchedOffset>> fetch(
-            MemberRef member, @Nullable Map<TopicRef, Set<Integer>> wanted, boolean requireStable) {
+            Caller caller, MemberRef member, @Nullable Map<TopicRef, Set<Integer>> wanted, boolean requireStable) {
         Group group = store.group(member.groupId());
         if (group.consumer.isStored() && !member.isOutsider()) {
             group.consumer.checkFetch(member);
         }
         Map<TopicRef, List<FetchedOffset>> result = new LinkedHashMap<>();
-        (wanted == null ? committedPartitions(group) : wanted).forEach((asked, partitions) -> {
+        (wanted == null ? committedPartitions(caller, group) : wanted).forEach((asked, partitions) -> {
             Topic topic = topics.find(asked);
-            ErrorCode ifUnknown = asked.isById() ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.NONE;
+            ErrorCode refusal = topics.check(caller, Operation.DESCRIBE, asked, topic);
+            ErrorCode error = refusal == ErrorCode.NONE && asked.isById() ? ErrorCode.UNKNOWN_TOPIC_ID : refusal;
             result.put(
                     asked,
                     partitions.stream()
-                            .map(partition -> topic == null
-                                    ? FetchedOffset.none(partition, ifUnknown)
+                            .map(partition -> topic == null || refusal != ErrorCode.NONE
+                                    ? FetchedOffset.none(partition, error)
                                     : fetch(group.offsets, topic, partition, requireStable))
                             .toList());
         });
         return result;
     }
 
-    private Map<TopicRef, Set<Integer>> committedPartitions(Group group) {
+    private Map<TopicRef, Set<Integer>> committedPartitions(Caller caller, Group group) {
         Map<TopicRef, Set<Integer>> partitions = new LinkedHashMap<>();
         group.offsets.forEach((key, stored) -> {
-            if (topics.byId(stored.topicId()) != null) {
+            if (topics.byId(stored.topicId()) != null && topics.isVisible(caller, key.topic())) {
                 partitions
                         .computeIfAbsent(new TopicRef(key.topic(), stored.topicId()), topic -> new LinkedHashSet<>())
                         .add(key.partition());
@@ -143,7 +157,7 @@ final class OffsetService {
                         partition, stored.offset(), stored.leaderEpoch(), stored.metadata(), ErrorCode.NONE);
     }
 
-    Map<String, Map<Integer, ErrorCode>> delete(String groupId, Map<String, Set<Integer>> partitions) {
+    Map<String, Map<Integer, ErrorCode>> delete(Caller caller, String groupId, Map<String, Set<Integer>> partitions) {
         Group group = store.group(groupId);
         if (!group.exists()) {
             throw group.notFound();
@@ -158,7 +172,7 @@ final class OffsetService {
             Topic topic = topics.byName(name);
             Map<Integer, ErrorCode> errors = new LinkedHashMap<>();
             for (int index : indexes) {
-                ErrorCode error = checkPartition(TopicRef.named(name), topic, index);
+                ErrorCode error = checkPartition(caller, TopicRef.named(name), topic, index);
                 if (topic != null && error == ErrorCode.NONE && subscribed.test(topic)) {
                     error = ErrorCode.GROUP_SUBSCRIBED_TO_TOPIC;
                 }

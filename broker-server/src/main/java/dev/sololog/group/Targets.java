@@ -7,6 +7,7 @@ import dev.sololog.group.TopicCatalog.Topic;
 import dev.sololog.group.assign.Assignor;
 import dev.sololog.group.assign.Partition;
 import dev.sololog.group.assign.Subscriber;
+import dev.sololog.security.Caller;
 import dev.sololog.state.StateRecord;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +21,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Computes what each member of one consumer group should own, when members or topics have changed. */
@@ -32,6 +34,9 @@ final class Targets {
     private final Topics topics;
     private final List<Assignor> assignors;
     private final Map<String, TopicPattern> patterns = new HashMap<>();
+    /** By member id, who has sent its heartbeats since the start, if there are ACLs. */
+    private final Map<String, Caller> callers = new HashMap<>();
+
     private long seenTopicsVersion = -1;
 
     Targets(Group group, GroupStore store, Topics topics, List<Assignor> assignors) {
@@ -39,6 +44,20 @@ final class Targets {
         this.store = store;
         this.topics = topics;
         this.assignors = assignors;
+    }
+
+    /** A member's regex matches only the topics that its caller may see. */
+    void noteCaller(String memberId, Caller caller) {
+        if (topics.authorizer().isOn()
+                && !caller.equals(callers.put(memberId, caller))
+                && !group.consumer
+                        .members
+                        .require(memberId, null)
+                        .subscription()
+                        .regex()
+                        .isEmpty()) {
+            seenTopicsVersion = -1;
+        }
     }
 
     /** Returns false if regexes are still being matched. The old targets stand meanwhile. */
@@ -99,23 +118,38 @@ final class Targets {
 
     /** Also notes the size of each topic that they want. */
     private List<Subscriber> subscribers(Map<UUID, Integer> partitionCounts) {
-        record Interest(List<String> names, String regex) {}
+        record Interest(List<String> names, String regex, String memberWithOwnView) {}
+        callers.keySet().removeIf(id -> group.consumer.members.get(id) == null);
         // Members mostly want the same, so each interest is looked up once.
         Map<Interest, Set<UUID>> resolved = new HashMap<>();
         List<Subscriber> subscribers = new ArrayList<>();
         for (ConsumerMember member : group.consumer.members.all()) {
+            String regex = member.subscription().regex();
+            boolean ownView = topics.authorizer().isOn() && !regex.isEmpty();
             Set<UUID> wanted = resolved.computeIfAbsent(
-                    new Interest(
-                            member.subscription().topics(),
-                            member.subscription().regex()),
-                    interest -> resolve(interest.names(), interest.regex(), partitionCounts));
+                    new Interest(member.subscription().topics(), regex, ownView ? member.id() : ""),
+                    interest -> resolve(interest.names(), regex, viewOf(member), partitionCounts));
             String rank = requireNonNullElse(member.instanceId(), member.id());
             subscribers.add(new Subscriber(member.id(), rank, wanted, member.target()));
         }
         return subscribers;
     }
 
-    private Set<UUID> resolve(List<String> names, String regex, Map<UUID, Integer> partitionCounts) {
+    /** Until a member's first heartbeat after a restart, it keeps the topics that it had. */
+    private Predicate<Topic> viewOf(ConsumerMember member) {
+        if (!topics.authorizer().isOn()) {
+            return topic -> true;
+        }
+        Caller caller = callers.get(member.id());
+        if (caller != null) {
+            return topic -> topics.isVisible(caller, topic.name());
+        }
+        Set<UUID> had = Partition.byTopic(member.target()).keySet();
+        return topic -> had.contains(topic.id());
+    }
+
+    private Set<UUID> resolve(
+            List<String> names, String regex, Predicate<Topic> visible, Map<UUID, Integer> partitionCounts) {
         Set<UUID> ids = new HashSet<>();
         Consumer<@Nullable Topic> add = topic -> {
             if (topic != null) {
@@ -125,7 +159,10 @@ final class Targets {
         };
         names.forEach(name -> add.accept(topics.byName(name)));
         if (!regex.isEmpty()) {
-            requireNonNull(patterns.get(regex)).matched().forEach(id -> add.accept(topics.byId(id)));
+            requireNonNull(patterns.get(regex)).matched().stream()
+                    .map(topics::byId)
+                    .filter(topic -> topic != null && visible.test(topic))
+                    .forEach(add);
         }
         return ids;
     }

@@ -10,6 +10,8 @@ import dev.sololog.config.TopicSettings;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.state.StateRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +36,7 @@ public final class ConfigAdmin {
 
     /** The resources of one type. Types that have no settings here have no resources. */
     public List<ConfigResource> list(Caller caller, byte type) {
+        topics.authorizer().requireOnCluster(caller, Operation.DESCRIBE_CONFIGS);
         return switch (type) {
             case ConfigResource.TOPIC ->
                 topics.listed().stream()
@@ -45,6 +48,7 @@ public final class ConfigAdmin {
     }
 
     public List<ConfigEntry> describe(Caller caller, ConfigResource resource) {
+        require(caller, Operation.DESCRIBE_CONFIGS, resource);
         List<ConfigEntry> entries = entriesOf(resource);
         if (!resource.isBrokerDefaults()) {
             return entries;
@@ -87,10 +91,11 @@ public final class ConfigAdmin {
     private CompletableFuture<ConfigResource> change(
             Caller caller, ConfigResource resource, boolean validateOnly, Change change) {
         return metadata.submit(() -> {
+            require(caller, Operation.ALTER_CONFIGS, resource);
             List<ConfigEntry> entries = entriesOf(resource);
             UnaryOperator<Map<String, String>> edit = overrides -> change.apply(overrides, entries);
             StateRecord record = checked(() -> resource.type() == ConfigResource.TOPIC
-                    ? topicChange(topics.require(resource.name()), edit)
+                    ? topicChange(caller, topics.require(resource.name()), edit)
                     : brokerChange(resource.isBrokerDefaults(), edit));
             if (!validateOnly) {
                 metadata.commit(record);
@@ -100,7 +105,7 @@ public final class ConfigAdmin {
         });
     }
 
-    private StateRecord topicChange(Topic topic, UnaryOperator<Map<String, String>> edit) {
+    private StateRecord topicChange(Caller caller, Topic topic, UnaryOperator<Map<String, String>> edit) {
         StoredTopic stored = requireNonNull(metadata.state().topic(topic.id()));
         Map<String, String> overrides =
                 topics.config().topicConfig(edit.apply(stored.overrides())).overrides();
@@ -113,6 +118,7 @@ public final class ConfigAdmin {
                     topic.name() + " holds the broker's own state, so its cleanup.policy stays compact.");
         }
         ExactRetention.check(overrides);
+        WaitingRooms.requireRights(caller, topic.name(), topic.scheduleTarget(), overrides, topics.authorizer());
         WaitingRooms.check(topic.name(), overrides, topics);
         return MetadataState.topicRecord(stored.withOverrides(overrides));
     }
@@ -122,6 +128,14 @@ public final class ConfigAdmin {
         Map<String, String> other = metadata.state().settings(!defaults);
         topics.config().withDynamic(defaults ? changed : other, defaults ? other : changed);
         return MetadataState.settingsRecord(defaults, changed);
+    }
+
+    private void require(Caller caller, Operation operation, ConfigResource resource) {
+        if (resource.type() == ConfigResource.TOPIC) {
+            topics.authorizer().require(caller, operation, ResourceType.TOPIC, resource.name());
+        } else {
+            topics.authorizer().requireOnCluster(caller, operation);
+        }
     }
 
     private List<ConfigEntry> entriesOf(ConfigResource resource) {

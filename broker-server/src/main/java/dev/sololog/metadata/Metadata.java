@@ -6,6 +6,7 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Uuids;
 import dev.sololog.security.ScramUsers;
+import dev.sololog.security.acl.Authorizer;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StateRecord;
 import dev.sololog.state.StoredStateLog;
@@ -76,7 +77,7 @@ public final class Metadata {
         this.stateLog = new StoredStateLog(log, clock);
         stateLog.replay(state);
         this.users = state.users().snapshot();
-        this.topics = new Topics(config);
+        this.topics = new Topics(config, new Authorizer(config, clock));
         publish(store::recover);
         store.finishRecovery();
         List<StateRecord> missing = new ArrayList<>();
@@ -105,7 +106,7 @@ public final class Metadata {
         return users;
     }
 
-    /** Calls the listener on the admin thread after topics were created, changed or deleted. */
+    /** Calls the listener on the admin thread after topics were created, changed or deleted, or ACLs changed. */
     public void onTopicsChanged(Runnable listener) {
         topicListeners.add(listener);
     }
@@ -171,6 +172,10 @@ public final class Metadata {
     /** Brings the served topics up to the state, and returns whether any changed. */
     private boolean publish(LogOpener opener) throws IOException {
         users = state.users().snapshot();
+        boolean aclsChanged = state.acls().takeChanged();
+        if (aclsChanged) {
+            topics.authorizer().setAcls(state.acls().all());
+        }
         List<UUID> changed = state.takeChangedTopics();
         if (state.takeSettingsChanged()) {
             topics.setConfig(topics.config().withStoredDynamic(state.settings(true), state.settings(false)));
@@ -185,7 +190,7 @@ public final class Metadata {
                 topics.put(serve(stored, opener));
             }
         }
-        return !changed.isEmpty();
+        return aclsChanged || !changed.isEmpty();
     }
 
     private Topic serve(StoredTopic stored, LogOpener opener) throws IOException {

@@ -1,5 +1,6 @@
 package dev.sololog.metadata;
 
+import static dev.sololog.metadata.RecordFormat.ACL;
 import static dev.sololog.metadata.RecordFormat.BROKER_SETTINGS;
 import static dev.sololog.metadata.RecordFormat.DEFAULT_BROKER_SETTINGS;
 import static dev.sololog.metadata.RecordFormat.PRODUCER_IDS;
@@ -37,11 +38,16 @@ final class MetadataState implements StateMachine {
     private final Map<String, StoredTopic> byCollisionKey = new HashMap<>();
     private final Set<UUID> changedTopics = new LinkedHashSet<>();
     private final UserState users = new UserState();
+    private final AclState acls = new AclState();
     private Map<String, String> defaultBrokerSettings = Map.of();
     private Map<String, String> brokerSettings = Map.of();
     private boolean settingsChanged;
     private long reservedProducerIds;
     private int partitions;
+
+    AclState acls() {
+        return acls;
+    }
 
     UserState users() {
         return users;
@@ -120,6 +126,7 @@ final class MetadataState implements StateMachine {
             switch (type) {
                 case TOPIC -> setTopic(key.readUuid(), null);
                 case SCRAM_CREDENTIAL -> users.applyCredential(key, null);
+                case ACL -> acls.apply(key, false);
                 default ->
                     throw new UnknownStateException("a deletion of record type " + type + " at offset " + offset);
             }
@@ -140,6 +147,7 @@ final class MetadataState implements StateMachine {
             case PRODUCER_IDS -> reservedProducerIds = value.readLong();
             case SCRAM_CREDENTIAL -> users.applyCredential(key, value);
             case SCRAM_DECOY_SECRET -> users.applyDecoySecret(value);
+            case ACL -> acls.apply(key, true);
             default ->
                 throw new UnknownStateException(
                         "record type " + type + ", version " + version + ", at offset " + offset);

@@ -9,6 +9,8 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Uuids;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -37,10 +39,12 @@ public final class TopicAdmin {
     public CompletableFuture<Created> create(Caller caller, NewTopic wanted, boolean validateOnly) {
         return metadata.submit(() -> {
             String name = wanted.name();
+            requireHereOrOnCluster(caller, Operation.CREATE, name);
             requireNameFree(name);
             int partitions = partitionsOf(wanted);
             TopicConfig config = ConfigAdmin.checked(() -> topics.config().topicConfig(wanted.settings()));
             ExactRetention.check(config.overrides());
+            WaitingRooms.requireRights(caller, name, "", config.overrides(), topics.authorizer());
             WaitingRooms.check(name, config.overrides(), topics);
             requireRoom(name, 0, partitions);
             int replicas = wanted.replicas() == -1
@@ -63,6 +67,7 @@ public final class TopicAdmin {
 
     /** The topic, made with the broker's defaults if it is missing and the broker allows that. */
     public CompletableFuture<Topic> findOrCreate(Caller caller, String name) {
+        topics.authorizer().require(caller, Operation.DESCRIBE, ResourceType.TOPIC, name);
         Topic topic = topics.find(name);
         if (topic != null || !topics.config().get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE)) {
             return CompletableFuture.supplyAsync(() -> topics.require(name), Runnable::run);
@@ -79,7 +84,7 @@ public final class TopicAdmin {
     public CompletableFuture<Integer> grow(
             Caller caller, String name, int count, @Nullable List<List<Integer>> assignment, boolean validateOnly) {
         return metadata.submit(() -> {
-            StoredTopic topic = changeable(topics.require(name), "given more partitions");
+            StoredTopic topic = changeable(topics.require(caller, Operation.ALTER, name), "given more partitions");
             if (count <= topic.partitions()) {
                 throw new ApiException(
                         ErrorCode.INVALID_PARTITIONS,
@@ -104,19 +109,40 @@ public final class TopicAdmin {
         });
     }
 
-    /** Deletes the topic that the function picks, and returns it as it was. */
-    public CompletableFuture<Topic> delete(Caller caller, Function<Topics, Topic> which) {
+    /** Deletes a topic, and returns it as it was. */
+    public CompletableFuture<Topic> delete(Caller caller, String name) {
+        return delete(caller, asker -> topics.require(asker, Operation.DESCRIBE, name));
+    }
+
+    public CompletableFuture<Topic> delete(Caller caller, UUID id) {
+        return delete(caller, asker -> topics.require(asker, Operation.DESCRIBE, id));
+    }
+
+    private CompletableFuture<Topic> delete(Caller caller, Function<Caller, Topic> find) {
         return metadata.submit(() -> {
             if (!topics.config().get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
                 throw new ApiException(ErrorCode.TOPIC_DELETION_DISABLED, "The broker has delete.topic.enable=false.");
             }
-            Topic topic = which.apply(topics);
+            Topic topic = find.apply(
+                    topics.authorizer().allowsOnCluster(caller, Operation.DELETE) ? Caller.self("delete") : caller);
+            requireHereOrOnCluster(caller, Operation.DELETE, topic.name());
             metadata.commit(
                     MetadataState.topicRecord(changeable(topic, "deleted").asDeleted()));
             metadata.removeDeletedTopics();
             LOG.info("Deleted topic {}, for {}", topic.name(), caller);
             return topic;
         });
+    }
+
+    private void requireHereOrOnCluster(Caller caller, Operation operation, String name) {
+        if (!topics.authorizer().allowsOnCluster(caller, operation)) {
+            topics.authorizer().require(caller, operation, ResourceType.TOPIC, name);
+        }
+    }
+
+    /** Whether the reply to a creation may show the topic's settings. */
+    public boolean showsSettings(Caller caller, String name) {
+        return topics.authorizer().allows(caller, Operation.DESCRIBE_CONFIGS, ResourceType.TOPIC, name);
     }
 
     private StoredTopic changeable(Topic topic, String change) {

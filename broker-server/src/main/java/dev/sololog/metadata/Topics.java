@@ -4,6 +4,10 @@ import dev.sololog.config.BrokerConfig;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Uuids;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Authorizer;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,10 +22,16 @@ import org.jspecify.annotations.Nullable;
 public final class Topics {
     private final Map<String, Topic> byName = new ConcurrentHashMap<>();
     private final Map<UUID, Topic> byId = new ConcurrentHashMap<>();
+    private final Authorizer authorizer;
     private volatile BrokerConfig config;
 
-    Topics(BrokerConfig config) {
+    Topics(BrokerConfig config, Authorizer authorizer) {
         this.config = config;
+        this.authorizer = authorizer;
+    }
+
+    public Authorizer authorizer() {
+        return authorizer;
     }
 
     /** The broker's settings, with the live changes. */
@@ -49,9 +59,35 @@ public final class Topics {
     public Topic require(UUID id) {
         Topic topic = byId.get(id);
         if (topic == null) {
-            throw new ApiException(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + Uuids.toBase64(id) + ".");
+            throw unknown(id);
         }
         return topic;
+    }
+
+    /** The topic, if the caller may do that to it. The right is checked first, so a refusal hides whether it exists. */
+    public Topic require(Caller caller, Operation operation, String name) {
+        authorizer.require(caller, operation, ResourceType.TOPIC, name);
+        return require(name);
+    }
+
+    public Topic require(Caller caller, Operation operation, UUID id) {
+        Topic topic = byId.get(id);
+        authorizer.requireOnTopicById(caller, operation, topic == null ? null : topic.name());
+        if (topic == null) {
+            throw unknown(id);
+        }
+        return topic;
+    }
+
+    private static ApiException unknown(UUID id) {
+        return new ApiException(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + Uuids.toBase64(id) + ".");
+    }
+
+    /** The part of {@link #listed()} that the caller may see. */
+    public List<Topic> listed(Caller caller) {
+        List<Topic> listed = listed();
+        listed.removeIf(topic -> !authorizer.allows(caller, Operation.DESCRIBE, ResourceType.TOPIC, topic.name()));
+        return listed;
     }
 
     public Collection<Topic> all() {

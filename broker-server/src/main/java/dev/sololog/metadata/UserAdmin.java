@@ -6,6 +6,7 @@ import dev.sololog.security.Caller;
 import dev.sololog.security.ScramCredential;
 import dev.sololog.security.ScramMechanism;
 import dev.sololog.security.ScramUsers;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.state.StateRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class UserAdmin {
 
     /** By user name, the iterations of each mechanism that the user has. */
     public Map<String, Map<ScramMechanism, Integer>> describe(Caller caller) {
+        metadata.topics().authorizer().requireOnCluster(caller, Operation.DESCRIBE);
         Map<String, Map<ScramMechanism, Integer>> users = new TreeMap<>();
         metadata.users()
                 .credentials()
@@ -42,6 +44,7 @@ public final class UserAdmin {
     /** Makes all of one user's changes, or none. */
     public CompletableFuture<String> alter(
             Caller caller, String user, List<ScramMechanism> deleted, List<ScramCredential> set) {
+        metadata.topics().authorizer().requireOnCluster(caller, Operation.ALTER);
         if (user.isEmpty() || user.length() > MAX_NAME_CHARS) {
             throw new ApiException(
                     ErrorCode.UNACCEPTABLE_CREDENTIAL, "A user name has 1 to " + MAX_NAME_CHARS + " characters.");

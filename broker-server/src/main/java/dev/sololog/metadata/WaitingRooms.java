@@ -7,6 +7,10 @@ import static dev.sololog.config.TopicSettings.SCHEDULE_TARGET_TOPIC;
 
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Authorizer;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -29,6 +33,16 @@ final class WaitingRooms {
         Map<String, String> all = new HashMap<>(overrides);
         all.putAll(IMPLIED);
         return all;
+    }
+
+    /** Delivery is done with the broker's own rights, so whoever sets it up must be able to do it by hand. */
+    static void requireRights(
+            Caller caller, String name, String oldTarget, Map<String, String> overrides, Authorizer authorizer) {
+        String target = targetIn(overrides);
+        if (!target.isEmpty() && !target.equals(oldTarget)) {
+            authorizer.require(caller, Operation.READ, ResourceType.TOPIC, name);
+            authorizer.require(caller, Operation.WRITE, ResourceType.TOPIC, target);
+        }
     }
 
     /** Refuses overrides that contradict a waiting room, or that would send records round in a circle. */

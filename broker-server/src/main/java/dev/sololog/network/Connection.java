@@ -194,7 +194,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
         RequestHeader header = RequestHeader.read(in);
         Caller caller = new Caller(
-                session.admit(header.apiKey()),
+                session.admit(header.apiKey(), router),
                 remote.getAddress(),
                 link.listener().name(),
                 Objects.requireNonNullElse(header.clientId(), ""));

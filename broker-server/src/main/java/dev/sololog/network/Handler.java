@@ -12,5 +12,7 @@ public interface Handler<Q extends Message, R extends Message> {
     /** The request, at all the versions that its codec has. */
     Api<Q, R> api();
 
+    Access access();
+
     CompletableFuture<R> handle(Q request, Call call);
 }

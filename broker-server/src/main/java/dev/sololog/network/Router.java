@@ -31,8 +31,17 @@ public final class Router {
         }
     }
 
+    boolean isServedBeforeLogin(short apiKey) {
+        Handler<?, ?> handler = find(apiKey);
+        return handler != null && handler.access().beforeLogin();
+    }
+
+    private @Nullable Handler<?, ?> find(short apiKey) {
+        return apiKey >= 0 && apiKey < byKey.length ? byKey[apiKey] : null;
+    }
+
     Exchange dispatch(RequestHeader header, WireReader body, Call call) {
-        Handler<?, ?> handler = header.apiKey() >= 0 && header.apiKey() < byKey.length ? byKey[header.apiKey()] : null;
+        Handler<?, ?> handler = find(header.apiKey());
         if (handler == null) {
             throw new BadFrameException("it sent a request with API key " + header.apiKey() + ", which is not served");
         }

@@ -47,14 +47,12 @@ final class Session {
     }
 
     /** The principal that a request runs as. Throws if the client may not send it now. */
-    String admit(short apiKey) {
+    String admit(short apiKey, Router router) {
         String principal = principal();
         if (principal != null && (sasl == null || !sasl.hasExpired())) {
             return principal;
         }
-        if (apiKey == Apis.API_VERSIONS.key()
-                || apiKey == Apis.SASL_HANDSHAKE.key()
-                || apiKey == Apis.SASL_AUTHENTICATE.key()) {
+        if (router.isServedBeforeLogin(apiKey)) {
             return Caller.ANONYMOUS;
         }
         throw new BadFrameException(

@@ -3,6 +3,7 @@ package dev.sololog.partition;
 import static java.util.Objects.requireNonNull;
 
 import dev.sololog.metadata.Topics;
+import dev.sololog.security.Caller;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.time.Clock;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FetchPoll {
     private final Topics topics;
+    private final Caller caller;
     private final FetchQuery query;
     private final Clock clock;
     private final Executor loop;
@@ -33,8 +35,9 @@ public final class FetchPoll {
     private boolean firstRound = true;
     private volatile boolean timeIsUp;
 
-    FetchPoll(Topics topics, FetchQuery query, Clock clock, Executor loop, Executor workers) {
+    FetchPoll(Topics topics, Caller caller, FetchQuery query, Clock clock, Executor loop, Executor workers) {
         this.topics = topics;
+        this.caller = caller;
         this.query = query;
         this.clock = clock;
         this.loop = loop;
@@ -61,7 +64,7 @@ public final class FetchPoll {
 
     void look() {
         wakeUps.set(1);
-        FetchRound round = new FetchRound(topics, query);
+        FetchRound round = new FetchRound(topics, caller, query);
         if (round.read(false)) {
             decide(round);
             return;

@@ -4,6 +4,8 @@ import dev.sololog.metadata.Topics;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.record.BufferRecords;
 import dev.sololog.protocol.record.Records;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogReader;
 import dev.sololog.storage.log.Offsets;
@@ -24,6 +26,7 @@ final class FetchRound {
     private static final int MAX_PINNED_FILES = 64;
 
     private final Topics topics;
+    private final Caller caller;
     private final FetchQuery query;
     private final List<Fetched> found;
     private long bytes;
@@ -31,8 +34,9 @@ final class FetchRound {
     private int pinnedFiles;
     private boolean urgent;
 
-    FetchRound(Topics topics, FetchQuery query) {
+    FetchRound(Topics topics, Caller caller, FetchQuery query) {
         this.topics = topics;
+        this.caller = caller;
         this.query = query;
         this.found = new ArrayList<>(query.wants().size());
     }
@@ -56,7 +60,7 @@ final class FetchRound {
     }
 
     private @Nullable Fetched read(Want want, boolean mayWait) throws IOException {
-        Log log = want.source().logIn(topics, want.leaderEpoch());
+        Log log = want.source().logIn(topics, caller, Operation.READ, want.leaderEpoch());
         long room = pinnedFiles < MAX_PINNED_FILES ? query.maxBytes() - bytes : 0;
         int maxBytes = (int) Math.max(0, Math.min(want.maxBytes(), room));
         LogReader.Query read = new LogReader.Query(want.offset(), maxBytes, bytes == 0, query.committedOnly());

@@ -29,7 +29,7 @@ public final class FetchService {
                 maxBytes,
                 query.maxWaitMs(),
                 query.committedOnly());
-        FetchPoll poll = new FetchPoll(topics, bounded, clock, loop, workers);
+        FetchPoll poll = new FetchPoll(topics, caller, bounded, clock, loop, workers);
         poll.look();
         return poll;
     }

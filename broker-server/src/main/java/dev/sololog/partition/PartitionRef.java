@@ -5,6 +5,8 @@ import dev.sololog.metadata.Topics;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Uuids;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.log.Log;
 import java.util.UUID;
 
@@ -18,13 +20,14 @@ public record PartitionRef(String topicName, UUID topicId, int partition) {
         return !topicId.equals(Uuids.ZERO);
     }
 
-    public Topic topicIn(Topics topics) {
-        return isById() ? topics.require(topicId) : topics.require(topicName);
+    /** The topic, if the caller may do that to it. */
+    public Topic topicIn(Topics topics, Caller caller, Operation operation) {
+        return isById() ? topics.require(caller, operation, topicId) : topics.require(caller, operation, topicName);
     }
 
     /** The log, provided that the caller's idea of its leader epoch is right or, at -1, absent. */
-    Log logIn(Topics topics, int leaderEpoch) {
-        Log log = topicIn(topics).log(partition);
+    Log logIn(Topics topics, Caller caller, Operation operation, int leaderEpoch) {
+        Log log = topicIn(topics, caller, operation).log(partition);
         int current = log.epochs().current();
         if (leaderEpoch >= 0 && leaderEpoch != current) {
             throw new ApiException(

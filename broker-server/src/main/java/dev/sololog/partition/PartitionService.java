@@ -5,6 +5,7 @@ import dev.sololog.metadata.Topics;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.cleaner.Cleaner;
 import dev.sololog.storage.disk.Disk;
 import dev.sololog.storage.log.EpochHistory;
@@ -56,7 +57,7 @@ public final class PartitionService {
     /** The first offset at or after a time, or the one that a negative constant names. */
     public CompletableFuture<Position> findOffset(
             Caller caller, PartitionRef partition, int leaderEpoch, long timestamp, boolean committedOnly) {
-        Log log = partition.logIn(topics, leaderEpoch);
+        Log log = partition.logIn(topics, caller, Operation.DESCRIBE, leaderEpoch);
         Offsets seen = log.offsets();
         if (timestamp == EARLIEST || timestamp == EARLIEST_LOCAL) {
             return CompletableFuture.completedFuture(position(log, seen.start(), -1));
@@ -86,13 +87,13 @@ public final class PartitionService {
     }
 
     public EpochHistory.End endOfEpoch(Caller caller, PartitionRef partition, int leaderEpoch, int askedEpoch) {
-        Log log = partition.logIn(topics, leaderEpoch);
+        Log log = partition.logIn(topics, caller, Operation.DESCRIBE, leaderEpoch);
         return log.epochs().endOf(askedEpoch, log.offsets().end());
     }
 
     /** Deletes the records below an offset, or with -1 all of them, and returns the log's new start once durable. */
     public CompletableFuture<Long> deleteRecords(Caller caller, PartitionRef partition, long offset) {
-        Topic topic = partition.topicIn(topics);
+        Topic topic = partition.topicIn(topics, caller, Operation.DELETE);
         Log log = topic.log(partition.partition());
         if (topic.isInternal()) {
             throw new ApiException(ErrorCode.INVALID_TOPIC_EXCEPTION, topic.name() + " holds the broker's own state.");
@@ -126,6 +127,7 @@ public final class PartitionService {
     }
 
     public CompletableFuture<Usage> usage(Caller caller, List<Log> logs) {
+        topics.authorizer().requireOnCluster(caller, Operation.DESCRIBE);
         return onWorker(() -> {
             Map<Log, Long> bytes = new HashMap<>();
             for (Log log : logs) {

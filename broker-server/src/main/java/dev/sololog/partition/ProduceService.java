@@ -11,6 +11,8 @@ import dev.sololog.protocol.record.InvalidBatchException;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.schedule.Scheduler;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -61,7 +63,7 @@ public final class ProduceService {
     /** Like the above, for a request that may name a transaction. */
     public Progress produce(
             Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, AppendQueue queue) {
-        boolean validated = validate(writes, acksAll, true);
+        boolean validated = validate(caller, claim, writes, acksAll, true);
         if (validated && !Admissions.areNeeded(claim, writes)) {
             return new Progress(DONE, enqueue(writes, acksAll, queue));
         }
@@ -76,7 +78,7 @@ public final class ProduceService {
                 ? admissions.before(append, claim, writes)
                 : DONE.thenComposeAsync(
                         start -> {
-                            validate(writes, acksAll, false);
+                            validate(caller, claim, writes, acksAll, false);
                             return admissions.before(append, claim, writes);
                         },
                         workers);
@@ -84,7 +86,8 @@ public final class ProduceService {
     }
 
     /** Returns false if the rest needs a worker. */
-    private boolean validate(List<Write> writes, boolean acksAll, boolean inline) {
+    private boolean validate(
+            Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, boolean inline) {
         long wallMs = clock.wallMs();
         long cost = 0;
         for (Write write : writes) {
@@ -93,7 +96,11 @@ public final class ProduceService {
             }
             boolean capped = false;
             try {
-                Topic topic = writableTopic(write.target(), acksAll);
+                if (claim != null) {
+                    topics.authorizer()
+                            .require(caller, Operation.WRITE, ResourceType.TRANSACTIONAL_ID, claim.transactionalId());
+                }
+                Topic topic = writableTopic(caller, write.target(), acksAll);
                 BatchRules rules = topic.rules();
                 boolean usesCodec = rules.targetCompression() != null || write.claimedCompression() != Compression.NONE;
                 long size = (long) write.records().remaining() * (usesCodec ? CODEC_WEIGHT : 1);
@@ -104,6 +111,11 @@ public final class ProduceService {
                 capped = inline && usesCodec && size < rules.maxInflatedBytes();
                 RecordBatch batch =
                         BatchValidator.validate(write.records(), capped ? capped(rules, size) : rules, wallMs);
+                if (claim == null && topics.authorizer().isOn() && batch.isTransactional()) {
+                    throw new ApiException(
+                            ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
+                            "A transactional batch needs a transactional id.");
+                }
                 if (topic.isWaitingRoom()) {
                     scheduler.admit(topic, batch);
                 }
@@ -120,8 +132,8 @@ public final class ProduceService {
         return true;
     }
 
-    private Topic writableTopic(PartitionRef target, boolean acksAll) {
-        Topic topic = target.topicIn(topics);
+    private Topic writableTopic(Caller caller, PartitionRef target, boolean acksAll) {
+        Topic topic = target.topicIn(topics, caller, Operation.WRITE);
         topic.log(target.partition());
         if (topic.isInternal()) {
             throw new ApiException(

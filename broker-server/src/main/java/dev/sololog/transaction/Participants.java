@@ -8,6 +8,8 @@ import dev.sololog.partition.PartitionRef;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.record.Marker;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogId;
 import dev.sololog.storage.time.Clock;
@@ -35,8 +37,8 @@ final class Participants {
     }
 
     /** The log of a partition that clients may write to. */
-    LogId resolve(PartitionRef partition) {
-        Topic topic = partition.topicIn(topics);
+    LogId resolve(Caller caller, PartitionRef partition) {
+        Topic topic = partition.topicIn(topics, caller, Operation.WRITE);
         if (topic.isInternal()) {
             throw new ApiException(ErrorCode.INVALID_TOPIC_EXCEPTION, topic.name() + " holds the broker's own state.");
         }

@@ -13,6 +13,8 @@ import dev.sololog.protocol.message.ListTransactionsRequest;
 import dev.sololog.protocol.message.ListTransactionsResponse;
 import dev.sololog.regex.Regexes;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.log.LogId;
 import dev.sololog.storage.producer.ProducerState;
 import dev.sololog.storage.time.Clock;
@@ -50,6 +52,7 @@ public final class TransactionAdmin {
 
     public CompletableFuture<DescribeTransactionsResponse.TransactionState> describe(Caller caller, String id) {
         return coordinator.read(store -> {
+            topics.authorizer().require(caller, Operation.DESCRIBE, ResourceType.TRANSACTIONAL_ID, id);
             Transaction found = store.find(id);
             if (found == null) {
                 throw new ApiException(
@@ -62,15 +65,16 @@ public final class TransactionAdmin {
                     .transactionStartTimeMs(found.startMs())
                     .producerId(found.holder().id())
                     .producerEpoch(found.holder().epoch())
-                    .topics(byTopic(found.logs()));
+                    .topics(byTopic(caller, found.logs()));
         });
     }
 
-    private List<TopicData> byTopic(List<LogId> logs) {
+    private List<TopicData> byTopic(Caller caller, List<LogId> logs) {
         Map<String, List<Integer>> partitions = new TreeMap<>();
         for (LogId log : logs) {
             Topic topic = topics.find(log.topicId());
-            if (topic != null) {
+            if (topic != null
+                    && topics.authorizer().allows(caller, Operation.DESCRIBE, ResourceType.TOPIC, topic.name())) {
                 partitions
                         .computeIfAbsent(topic.name(), name -> new ArrayList<>())
                         .add(log.partition());
@@ -83,7 +87,16 @@ public final class TransactionAdmin {
 
     /** An empty filter lets all through. A duration lets through only transactions that have been open for longer. */
     public CompletableFuture<ListTransactionsResponse> list(Caller caller, ListTransactionsRequest filters) {
-        return coordinator.read(TransactionStore::all).thenApplyAsync(all -> list(all, filters), workers);
+        return coordinator
+                .read(TransactionStore::all)
+                .thenApplyAsync(all -> list(visible(caller, all), filters), workers);
+    }
+
+    private List<Transaction> visible(Caller caller, List<Transaction> all) {
+        return all.stream()
+                .filter(found -> topics.authorizer()
+                        .allows(caller, Operation.DESCRIBE, ResourceType.TRANSACTIONAL_ID, found.id()))
+                .toList();
     }
 
     private ListTransactionsResponse list(List<Transaction> all, ListTransactionsRequest filters) {
@@ -122,6 +135,9 @@ public final class TransactionAdmin {
 
     /** The producers that a partition remembers. */
     public List<ProducerState> producers(Caller caller, PartitionRef partition) {
-        return partition.topicIn(topics).log(partition.partition()).producers();
+        return partition
+                .topicIn(topics, caller, Operation.READ)
+                .log(partition.partition())
+                .producers();
     }
 }

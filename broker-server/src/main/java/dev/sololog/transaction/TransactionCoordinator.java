@@ -15,6 +15,9 @@ import dev.sololog.partition.PartitionRef;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Authorizer;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.state.StateLog;
 import dev.sololog.storage.log.LogId;
 import dev.sololog.storage.time.Clock;
@@ -34,7 +37,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Transactional producers: a state machine over one log, under one lock. Any thread may call it, and no call blocks.
  * A future completes, perhaps on another thread, once what it reports is durable; a refusal fails it with an
- * {@link ApiException}.
+ * {@link ApiException}, which for a lack of rights is thrown at once.
  *
  * <p>Both of Kafka's protocols are served, request by request. In the first, a producer adds each partition before it
  * writes there, and keeps its epoch. In the second (KIP-890), writing adds the partition, and each transaction ends its
@@ -48,6 +51,7 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
     private final TransactionStore store;
     private final Participants participants;
     private final Endings endings;
+    private final Authorizer authorizer;
     private final GroupCoordinator groups;
     private final ProducerIds producerIds;
     private final TransactionSettings settings;
@@ -64,6 +68,7 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
         this.store = new TransactionStore(log, turns, settings, clock);
         this.participants = new Participants(topics, groups, clock);
         this.endings = new Endings(turns, store, participants, producerIds, clock);
+        this.authorizer = topics.authorizer();
         this.groups = groups;
         this.producerIds = producerIds;
         this.settings = settings;
@@ -90,8 +95,12 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
      */
     public CompletableFuture<Producer> initProducer(Caller caller, @Nullable String id, int timeoutMs, Producer held) {
         if (id == null) {
+            if (!authorizer.allowsOnSome(caller, Operation.WRITE, ResourceType.TOPIC)) {
+                authorizer.requireOnCluster(caller, Operation.IDEMPOTENT_WRITE);
+            }
             return retriable(producerIds.next().thenApply(Producer::first));
         }
+        requireWrite(caller, id);
         return inTurn(id, () -> {
             checkInit(id, timeoutMs, held);
             return nextHolder(store.find(id), held)
@@ -138,11 +147,12 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
     /** Adds all the partitions or none, and gives a code for each, in order. */
     public CompletableFuture<List<ErrorCode>> addPartitions(
             Caller caller, String id, Producer producer, List<PartitionRef> partitions) {
+        requireWrite(caller, id);
         List<LogId> logs = new ArrayList<>();
         List<ErrorCode> errors = new ArrayList<>();
         for (PartitionRef partition : partitions) {
             try {
-                logs.add(participants.resolve(partition));
+                logs.add(participants.resolve(caller, partition));
                 errors.add(ErrorCode.OPERATION_NOT_ATTEMPTED);
             } catch (ApiException e) {
                 errors.add(e.error());
@@ -157,13 +167,14 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
     /** Tells of each partition, in order, whether it is in the open transaction. */
     public CompletableFuture<List<ErrorCode>> verifyPartitions(
             Caller caller, String id, Producer producer, List<PartitionRef> partitions) {
+        requireWrite(caller, id);
         return inTurn(id, () -> {
             Set<LogId> added = new HashSet<>(heldBy(id, producer).logs());
             List<ErrorCode> errors = new ArrayList<>();
             for (PartitionRef partition : partitions) {
                 try {
                     errors.add(
-                            added.contains(participants.resolve(partition))
+                            added.contains(participants.resolve(caller, partition))
                                     ? ErrorCode.NONE
                                     : ErrorCode.INVALID_TXN_STATE);
                 } catch (ApiException e) {
@@ -182,6 +193,8 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
 
     /** Lets the transaction take offsets. One log holds those of all groups. */
     public CompletableFuture<Void> addOffsets(Caller caller, String id, Producer producer, String groupId) {
+        requireWrite(caller, id);
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, groupId);
         return inTurn(id, () -> register(id, producer, List.of(participants.offsetsLog()), true));
     }
 
@@ -192,6 +205,11 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
      */
     public CompletableFuture<List<ErrorCode>> commitOffsets(
             Caller caller, String id, Producer producer, MemberRef member, List<Commit> commits, boolean adds) {
+        requireWrite(caller, id);
+        authorizer.require(caller, Operation.READ, ResourceType.GROUP, member.groupId());
+        if (!commits.isEmpty() && commits.stream().noneMatch(commit -> groups.mayCommit(caller, commit.topic()))) {
+            return completedFuture(Collections.nCopies(commits.size(), ErrorCode.TOPIC_AUTHORIZATION_FAILED));
+        }
         return inTurn(
                 id,
                 () -> turns.after(
@@ -223,6 +241,7 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
      * @param bumps whether the producer expects a new epoch
      */
     public CompletableFuture<Producer> end(Caller caller, String id, Producer producer, boolean commit, boolean bumps) {
+        requireWrite(caller, id);
         return inTurn(id, () -> {
             Transaction last = store.find(id);
             if (last != null && last.tenure().isFormer(producer)) {
@@ -254,6 +273,10 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
             throw cannotEnd(last, commit);
         }
         return completedFuture(last.holder());
+    }
+
+    private void requireWrite(Caller caller, String id) {
+        authorizer.require(caller, Operation.WRITE, ResourceType.TRANSACTIONAL_ID, id);
     }
 
     private Transaction heldBy(String id, Producer producer) {

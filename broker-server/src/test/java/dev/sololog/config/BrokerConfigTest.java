@@ -77,7 +77,7 @@ class BrokerConfigTest {
                 "group.max.session.timeout.ms=10 | at least group.min.session.timeout.ms",
                 "log.cleaner.min.cleanable.ratio=NaN | a number from 0 to 1",
                 "message.max.bytes=3000000000 | to 2147483647",
-                "authorizer.class.name=a.B | authorizer.class.name is refused",
+                "authorizer.class.name=a.B | for configuration authorizer.class.name",
                 "process.roles=controller | process.roles is refused",
                 "remote.log.storage.system.enable=TRUE | no tiered storage"
             })
@@ -90,14 +90,14 @@ class BrokerConfigTest {
     @Test
     void warnsOfKeysThatDoNothingWithoutTheirValues() {
         BrokerConfig config = config("num.partitons=3;retention.ms=5;colour=secret;password.encoder.secret=secret"
-                + ";log.preallocate=true;authorizer.class.name=;remote.log.storage.system.enable=false");
+                + ";log.preallocate=true;config.providers=;remote.log.storage.system.enable=false");
 
         assertThat(config.warnings())
                 .containsExactly(
                         "Ignoring the unknown setting colour",
                         "Ignoring the unknown setting num.partitons (did you mean num.partitions?)",
                         "Ignoring the unknown setting retention.ms (did you mean log.retention.ms?)",
-                        "These Kafka settings have no effect here: authorizer.class.name, log.preallocate,"
+                        "These Kafka settings have no effect here: config.providers, log.preallocate,"
                                 + " password.encoder.secret, remote.log.storage.system.enable");
     }
 

@@ -8,6 +8,7 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.ListGroupsResponse.ListedGroup;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Authorizer;
 import dev.sololog.storage.time.FakeClock;
 import java.net.InetAddress;
 import java.util.Collection;
@@ -55,7 +56,8 @@ final class Rig implements TopicCatalog {
 
     void restartUncompacted() {
         clock.dropTimers();
-        groups = GroupCoordinator.start(log, this, settings, clock, random);
+        groups = GroupCoordinator.start(
+                log, this, new Authorizer(BrokerConfig.of(Map.of()), clock), settings, clock, random);
     }
 
     /** Creates the topic or grows it. */

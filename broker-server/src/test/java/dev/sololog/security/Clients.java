@@ -10,21 +10,29 @@ import dev.sololog.storage.disk.LocalDisk;
 import dev.sololog.storage.log.StoreConfig;
 import dev.sololog.storage.time.FakeClock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
 import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 import org.apache.kafka.common.message.SaslHandshakeRequestData;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 
 /** The settings of secured brokers and their clients, and the small things that tests do with them. */
-final class Clients {
-    static final String PLAIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule";
+public final class Clients {
+    public static final String PLAIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule";
 
     /** One SASL listener, whose PLAIN users each have their name and "-secret" for a password. */
-    static final String[] SASL_BROKER = {
+    public static final String[] SASL_BROKER = {
         "listeners=IN://127.0.0.1:0",
         "listener.security.protocol.map=IN:SASL_PLAINTEXT",
         "sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
@@ -33,17 +41,39 @@ final class Clients {
                 + " required user_admin=\"admin-secret\" user_alice=\"alice-secret\" user_bob=\"bob-secret\";"
     };
 
+    public static final String[] ACLS = {
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:root; User:admin"
+    };
+
     private Clients() {}
 
-    static String[] with(String[] settings, String... more) {
+    /** Reads ACLs such as "ALLOW bob READ TOPIC orders", separated by commas. A prefix ends in dots, and a host may follow. */
+    public static List<AclBinding> acls(String text) {
+        return Stream.of(text.split(", "))
+                .map(acl -> (acl + " *").split(" "))
+                .map(words -> new AclBinding(
+                        new ResourcePattern(
+                                ResourceType.valueOf(words[3]),
+                                words[4].replace("...", ""),
+                                words[4].endsWith("...") ? PatternType.PREFIXED : PatternType.LITERAL),
+                        new AccessControlEntry(
+                                "User:" + words[1],
+                                words[5],
+                                AclOperation.valueOf(words[2]),
+                                AclPermissionType.valueOf(words[0]))))
+                .toList();
+    }
+
+    public static String[] with(String[] settings, String... more) {
         return Stream.concat(Stream.of(settings), Stream.of(more)).toArray(String[]::new);
     }
 
-    static String[] as(String user) {
+    public static String[] as(String user) {
         return login("PLAIN", user, user + "-secret");
     }
 
-    static String[] login(String mechanism, String user, String password) {
+    public static String[] login(String mechanism, String user, String password) {
         String module =
                 mechanism.equals("PLAIN") ? PLAIN_MODULE : "org.apache.kafka.common.security.scram.ScramLoginModule";
         return new String[] {
@@ -53,11 +83,11 @@ final class Clients {
         };
     }
 
-    static Admin admin(TestBroker broker, String... settings) {
+    public static Admin admin(TestBroker broker, String... settings) {
         return Admin.create(broker.clientSettings(settings));
     }
 
-    static String clusterId(TestBroker broker, String... settings) throws Exception {
+    public static String clusterId(TestBroker broker, String... settings) throws Exception {
         Admin admin = admin(broker, settings);
         try {
             return admin.describeCluster().clusterId().get();
@@ -66,28 +96,28 @@ final class Clients {
         }
     }
 
-    static void send(TestBroker broker, String topic, String value, String... settings) throws Exception {
+    public static void send(TestBroker broker, String topic, String value, String... settings) throws Exception {
         try (KafkaProducer<String, String> producer = broker.producer(settings)) {
             producer.send(new ProducerRecord<>(topic, 0, null, value)).get();
         }
     }
 
-    static RawClient raw(TestBroker broker, String user) {
+    public static RawClient raw(TestBroker broker, String user) {
         RawClient client = broker.raw();
         assertThat(logIn(client, user).errorCode()).isZero();
         return client;
     }
 
-    static SaslAuthenticateResponseData logIn(RawClient client, String user) {
+    public static SaslAuthenticateResponseData logIn(RawClient client, String user) {
         client.call(new SaslHandshakeRequestData().setMechanism("PLAIN"), 1);
         return token(client, "\0" + user + "\0" + user + "-secret");
     }
 
-    static SaslAuthenticateResponseData token(RawClient client, String token) {
+    public static SaslAuthenticateResponseData token(RawClient client, String token) {
         return client.call(new SaslAuthenticateRequestData().setAuthBytes(token.getBytes(UTF_8)), 2);
     }
 
-    static Machine machine(FakeClock clock) {
+    public static Machine machine(FakeClock clock) {
         return new Machine(new LocalDisk(), clock, new Random(1), StoreConfig.Sizes.DEFAULT);
     }
 }

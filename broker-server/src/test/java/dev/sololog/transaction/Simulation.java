@@ -91,7 +91,7 @@ final class Simulation {
     }
 
     void deleteTopic(String name) {
-        finish(services.topicAdmin().delete(CALLER, topics -> topics.require(name)));
+        finish(services.topicAdmin().delete(CALLER, name));
     }
 
     void sync() {

@@ -1,6 +1,7 @@
 package dev.sololog.api.cluster;
 
 import dev.sololog.api.Node;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.network.Router;
@@ -54,6 +55,11 @@ public final class ApiVersionsHandler implements Handler<ApiVersionsRequest, Api
     @Override
     public Api<ApiVersionsRequest, ApiVersionsResponse> api() {
         return Apis.API_VERSIONS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.BEFORE_LOGIN;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sololog.api.cluster;
 
 import dev.sololog.api.Node;
 import dev.sololog.config.Endpoint;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -24,6 +25,11 @@ public record DescribeClusterHandler(Node node) implements Handler<DescribeClust
     }
 
     @Override
+    public Access access() {
+        return Access.ANY_USER;
+    }
+
+    @Override
     public CompletableFuture<DescribeClusterResponse> handle(DescribeClusterRequest request, Call call) {
         DescribeClusterResponse response = new DescribeClusterResponse();
         if (request.endpointType() != BROKERS) {
@@ -35,7 +41,7 @@ public record DescribeClusterHandler(Node node) implements Handler<DescribeClust
         }
         Endpoint endpoint = node.endpointFor(call);
         if (request.includeClusterAuthorizedOperations()) {
-            response.clusterAuthorizedOperations(Node.CLUSTER_OPERATIONS);
+            response.clusterAuthorizedOperations(node.authorizer().operationsOnCluster(call.caller()));
         }
         return CompletableFuture.completedFuture(response.clusterId(node.clusterId())
                 .controllerId(node.id())

@@ -3,10 +3,12 @@ package dev.sololog.api.cluster;
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.Topics;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionService;
 import dev.sololog.protocol.Api;
+import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.DescribeLogDirsRequest;
 import dev.sololog.protocol.message.DescribeLogDirsRequest.DescribableLogDirTopic;
@@ -14,6 +16,8 @@ import dev.sololog.protocol.message.DescribeLogDirsResponse;
 import dev.sololog.protocol.message.DescribeLogDirsResponse.DescribeLogDirsPartition;
 import dev.sololog.protocol.message.DescribeLogDirsResponse.DescribeLogDirsResult;
 import dev.sololog.protocol.message.DescribeLogDirsResponse.DescribeLogDirsTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.log.Log;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +31,11 @@ public record DescribeLogDirsHandler(Topics topics, PartitionService partitions)
     @Override
     public Api<DescribeLogDirsRequest, DescribeLogDirsResponse> api() {
         return Apis.DESCRIBE_LOG_DIRS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.CLUSTER);
     }
 
     @Override
@@ -44,7 +53,9 @@ public record DescribeLogDirsHandler(Topics topics, PartitionService partitions)
                                         .map(topic -> describe(topic.getKey(), topic.getValue(), usage))
                                         .toList()),
                         failure -> folder.errorCode(failure.error()))
-                .thenApply(result -> new DescribeLogDirsResponse().results(List.of(result)));
+                .thenApply(result -> result.errorCode() == ErrorCode.CLUSTER_AUTHORIZATION_FAILED.code()
+                        ? new DescribeLogDirsResponse().errorCode(result.errorCode())
+                        : new DescribeLogDirsResponse().results(List.of(result)));
     }
 
     private Map<String, List<Log>> logsOf(@Nullable List<DescribableLogDirTopic> asked) {

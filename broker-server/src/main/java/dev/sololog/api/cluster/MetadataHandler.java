@@ -6,6 +6,7 @@ import dev.sololog.config.Endpoint;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.TopicAdmin;
 import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -17,6 +18,8 @@ import dev.sololog.protocol.message.MetadataResponse;
 import dev.sololog.protocol.message.MetadataResponse.MetadataResponseBroker;
 import dev.sololog.protocol.message.MetadataResponse.MetadataResponsePartition;
 import dev.sololog.protocol.message.MetadataResponse.MetadataResponseTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.log.Log;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,6 +37,11 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
     }
 
     @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TOPIC);
+    }
+
+    @Override
     public CompletableFuture<MetadataResponse> handle(MetadataRequest request, Call call) {
         Endpoint endpoint = node.endpointFor(call);
         MetadataResponse response = new MetadataResponse()
@@ -45,12 +53,12 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                 .clusterId(node.clusterId())
                 .controllerId(node.id());
         if (request.includeClusterAuthorizedOperations()) {
-            response.clusterAuthorizedOperations(Node.CLUSTER_OPERATIONS);
+            response.clusterAuthorizedOperations(node.authorizer().operationsOnCluster(call.caller()));
         }
         List<MetadataRequestTopic> asked = request.topics();
         if (asked == null || (asked.isEmpty() && call.version() == 0)) {
-            return CompletableFuture.completedFuture(response.topics(node.topics().listed().stream()
-                    .map(topic -> describe(topic, request))
+            return CompletableFuture.completedFuture(response.topics(node.topics().listed(call.caller()).stream()
+                    .map(topic -> describe(topic, request, call))
                     .toList()));
         }
         Map<Object, MetadataRequestTopic> distinct = new LinkedHashMap<>();
@@ -59,7 +67,7 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                         distinct.values(),
                         topic -> Replies.part(
                                 () -> find(topic, request.allowAutoTopicCreation(), call),
-                                found -> describe(found, request),
+                                found -> describe(found, request, call),
                                 failure -> new MetadataResponseTopic()
                                         .errorCode(failure.error())
                                         .name(
@@ -77,15 +85,17 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
     private CompletableFuture<Topic> find(MetadataRequestTopic topic, boolean mayCreate, Call call) {
         String name = topic.name();
         if (name == null || isById(topic)) {
-            return CompletableFuture.completedFuture(node.topics().require(topic.topicId()));
+            return CompletableFuture.completedFuture(
+                    node.topics().require(call.caller(), Operation.DESCRIBE, topic.topicId()));
         }
+        node.authorizer().require(call.caller(), Operation.DESCRIBE, ResourceType.TOPIC, name);
         TopicNames.requireLegal(name);
         return mayCreate
                 ? admin.findOrCreate(call.caller(), name)
                 : CompletableFuture.completedFuture(node.topics().require(name));
     }
 
-    private MetadataResponseTopic describe(Topic topic, MetadataRequest request) {
+    private MetadataResponseTopic describe(Topic topic, MetadataRequest request, Call call) {
         List<Integer> thisNode = List.of(node.id());
         List<MetadataResponsePartition> partitions =
                 new ArrayList<>(topic.logs().size());
@@ -103,7 +113,8 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                 .isInternal(topic.isInternal())
                 .partitions(partitions);
         return request.includeTopicAuthorizedOperations()
-                ? described.topicAuthorizedOperations(Node.TOPIC_OPERATIONS)
+                ? described.topicAuthorizedOperations(
+                        node.authorizer().operations(call.caller(), ResourceType.TOPIC, topic.name()))
                 : described;
     }
 }

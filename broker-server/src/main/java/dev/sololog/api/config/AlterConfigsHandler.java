@@ -3,6 +3,7 @@ package dev.sololog.api.config;
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.ConfigAdmin;
 import dev.sololog.metadata.ConfigResource;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -12,6 +13,8 @@ import dev.sololog.protocol.message.AlterConfigsRequest.AlterableConfig;
 import dev.sololog.protocol.message.AlterConfigsResponse;
 import dev.sololog.protocol.message.AlterConfigsResponse.AlterConfigsResourceResponse;
 import dev.sololog.protocol.message.Apis;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +25,11 @@ public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterCon
     @Override
     public Api<AlterConfigsRequest, AlterConfigsResponse> api() {
         return Apis.ALTER_CONFIGS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.ALTER_CONFIGS, ResourceType.TOPIC);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sololog.api.Replies;
 import dev.sololog.config.ConfigEntry;
 import dev.sololog.metadata.ConfigAdmin;
 import dev.sololog.metadata.ConfigResource;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -14,6 +15,8 @@ import dev.sololog.protocol.message.DescribeConfigsResponse;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsResourceResult;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsResult;
 import dev.sololog.protocol.message.DescribeConfigsResponse.DescribeConfigsSynonym;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -24,6 +27,11 @@ public record DescribeConfigsHandler(ConfigAdmin admin)
     @Override
     public Api<DescribeConfigsRequest, DescribeConfigsResponse> api() {
         return Apis.DESCRIBE_CONFIGS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE_CONFIGS, ResourceType.TOPIC);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sololog.api.Replies;
 import dev.sololog.config.ConfigEdit;
 import dev.sololog.metadata.ConfigAdmin;
 import dev.sololog.metadata.ConfigResource;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -15,6 +16,8 @@ import dev.sololog.protocol.message.IncrementalAlterConfigsRequest.AlterConfigsR
 import dev.sololog.protocol.message.IncrementalAlterConfigsRequest.AlterableConfig;
 import dev.sololog.protocol.message.IncrementalAlterConfigsResponse;
 import dev.sololog.protocol.message.IncrementalAlterConfigsResponse.AlterConfigsResourceResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +29,11 @@ public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
     @Override
     public Api<IncrementalAlterConfigsRequest, IncrementalAlterConfigsResponse> api() {
         return Apis.INCREMENTAL_ALTER_CONFIGS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.ALTER_CONFIGS, ResourceType.TOPIC);
     }
 
     @Override

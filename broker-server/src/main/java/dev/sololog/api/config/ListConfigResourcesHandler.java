@@ -1,13 +1,17 @@
 package dev.sololog.api.config;
 
+import dev.sololog.api.Replies;
 import dev.sololog.metadata.ConfigAdmin;
 import dev.sololog.metadata.ConfigResource;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.ListConfigResourcesRequest;
 import dev.sololog.protocol.message.ListConfigResourcesResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -20,17 +24,24 @@ public record ListConfigResourcesHandler(ConfigAdmin admin)
     }
 
     @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE_CONFIGS, ResourceType.CLUSTER);
+    }
+
+    @Override
     public CompletableFuture<ListConfigResourcesResponse> handle(ListConfigResourcesRequest request, Call call) {
         List<Byte> types = call.version() > 0 && request.resourceTypes().isEmpty()
                 ? List.of(ConfigResource.TOPIC, ConfigResource.BROKER)
                 : request.resourceTypes();
-        return CompletableFuture.completedFuture(new ListConfigResourcesResponse()
-                .configResources(types.stream()
-                        .distinct()
-                        .flatMap(type -> admin.list(call.caller(), type).stream())
-                        .map(resource -> new ListConfigResourcesResponse.ConfigResource()
-                                .resourceType(resource.type())
-                                .resourceName(resource.name()))
-                        .toList()));
+        return CompletableFuture.completedFuture(Replies.partNow(
+                () -> new ListConfigResourcesResponse()
+                        .configResources(types.stream()
+                                .distinct()
+                                .flatMap(type -> admin.list(call.caller(), type).stream())
+                                .map(resource -> new ListConfigResourcesResponse.ConfigResource()
+                                        .resourceType(resource.type())
+                                        .resourceName(resource.name()))
+                                .toList()),
+                refusal -> new ListConfigResourcesResponse().errorCode(refusal.error())));
     }
 }

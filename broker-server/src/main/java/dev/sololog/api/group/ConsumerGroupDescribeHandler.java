@@ -2,6 +2,7 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -9,6 +10,8 @@ import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.ConsumerGroupDescribeRequest;
 import dev.sololog.protocol.message.ConsumerGroupDescribeResponse;
 import dev.sololog.protocol.message.ConsumerGroupDescribeResponse.DescribedGroup;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -17,6 +20,11 @@ record ConsumerGroupDescribeHandler(GroupCoordinator groups)
     @Override
     public Api<ConsumerGroupDescribeRequest, ConsumerGroupDescribeResponse> api() {
         return Apis.CONSUMER_GROUP_DESCRIBE;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.GROUP);
     }
 
     @Override

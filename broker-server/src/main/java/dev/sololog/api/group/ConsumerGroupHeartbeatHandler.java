@@ -2,12 +2,15 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.ConsumerGroupHeartbeatRequest;
 import dev.sololog.protocol.message.ConsumerGroupHeartbeatResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -16,6 +19,11 @@ record ConsumerGroupHeartbeatHandler(GroupCoordinator groups)
     @Override
     public Api<ConsumerGroupHeartbeatRequest, ConsumerGroupHeartbeatResponse> api() {
         return Apis.CONSUMER_GROUP_HEARTBEAT;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.GROUP).and(Operation.DESCRIBE, ResourceType.TOPIC);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -11,6 +12,8 @@ import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.DescribeGroupsRequest;
 import dev.sololog.protocol.message.DescribeGroupsResponse;
 import dev.sololog.protocol.message.DescribeGroupsResponse.DescribedGroup;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -21,6 +24,11 @@ record DescribeGroupsHandler(GroupCoordinator groups)
     @Override
     public Api<DescribeGroupsRequest, DescribeGroupsResponse> api() {
         return Apis.DESCRIBE_GROUPS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.GROUP);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sololog.api.group;
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
 import dev.sololog.group.MemberRef;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -10,6 +11,8 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.HeartbeatRequest;
 import dev.sololog.protocol.message.HeartbeatResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -17,6 +20,11 @@ record HeartbeatHandler(GroupCoordinator groups) implements Handler<HeartbeatReq
     @Override
     public Api<HeartbeatRequest, HeartbeatResponse> api() {
         return Apis.HEARTBEAT;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.GROUP);
     }
 
     @Override

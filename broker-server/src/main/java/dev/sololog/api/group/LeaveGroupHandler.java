@@ -2,6 +2,7 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -11,6 +12,8 @@ import dev.sololog.protocol.message.LeaveGroupRequest;
 import dev.sololog.protocol.message.LeaveGroupRequest.MemberIdentity;
 import dev.sololog.protocol.message.LeaveGroupResponse;
 import dev.sololog.protocol.message.LeaveGroupResponse.MemberResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,11 @@ record LeaveGroupHandler(GroupCoordinator groups) implements Handler<LeaveGroupR
     @Override
     public Api<LeaveGroupRequest, LeaveGroupResponse> api() {
         return Apis.LEAVE_GROUP;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.GROUP);
     }
 
     @Override

@@ -2,18 +2,26 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.ListGroupsRequest;
 import dev.sololog.protocol.message.ListGroupsResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 
 record ListGroupsHandler(GroupCoordinator groups) implements Handler<ListGroupsRequest, ListGroupsResponse> {
     @Override
     public Api<ListGroupsRequest, ListGroupsResponse> api() {
         return Apis.LIST_GROUPS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.GROUP);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sololog.group.Commit;
 import dev.sololog.group.GroupCoordinator;
 import dev.sololog.group.MemberRef;
 import dev.sololog.group.TopicRef;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -18,6 +19,8 @@ import dev.sololog.protocol.message.OffsetCommitRequest.OffsetCommitRequestTopic
 import dev.sololog.protocol.message.OffsetCommitResponse;
 import dev.sololog.protocol.message.OffsetCommitResponse.OffsetCommitResponsePartition;
 import dev.sololog.protocol.message.OffsetCommitResponse.OffsetCommitResponseTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -31,6 +34,11 @@ record OffsetCommitHandler(GroupCoordinator groups) implements Handler<OffsetCom
     @Override
     public Api<OffsetCommitRequest, OffsetCommitResponse> api() {
         return Apis.OFFSET_COMMIT;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.GROUP).and(Operation.READ, ResourceType.TOPIC);
     }
 
     @Override

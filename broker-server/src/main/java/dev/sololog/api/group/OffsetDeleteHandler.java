@@ -2,6 +2,7 @@ package dev.sololog.api.group;
 
 import dev.sololog.api.Replies;
 import dev.sololog.group.GroupCoordinator;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -12,6 +13,8 @@ import dev.sololog.protocol.message.OffsetDeleteRequest.OffsetDeleteRequestTopic
 import dev.sololog.protocol.message.OffsetDeleteResponse;
 import dev.sololog.protocol.message.OffsetDeleteResponse.OffsetDeleteResponsePartition;
 import dev.sololog.protocol.message.OffsetDeleteResponse.OffsetDeleteResponseTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,6 +27,11 @@ record OffsetDeleteHandler(GroupCoordinator groups) implements Handler<OffsetDel
     @Override
     public Api<OffsetDeleteRequest, OffsetDeleteResponse> api() {
         return Apis.OFFSET_DELETE;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DELETE, ResourceType.GROUP).and(Operation.READ, ResourceType.TOPIC);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sololog.group.FetchedOffset;
 import dev.sololog.group.GroupCoordinator;
 import dev.sololog.group.MemberRef;
 import dev.sololog.group.TopicRef;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -22,6 +23,8 @@ import dev.sololog.protocol.message.OffsetFetchResponse.OffsetFetchResponseParti
 import dev.sololog.protocol.message.OffsetFetchResponse.OffsetFetchResponsePartitions;
 import dev.sololog.protocol.message.OffsetFetchResponse.OffsetFetchResponseTopic;
 import dev.sololog.protocol.message.OffsetFetchResponse.OffsetFetchResponseTopics;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,6 +42,11 @@ record OffsetFetchHandler(GroupCoordinator groups) implements Handler<OffsetFetc
     @Override
     public Api<OffsetFetchRequest, OffsetFetchResponse> api() {
         return Apis.OFFSET_FETCH;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.GROUP).and(Operation.DESCRIBE, ResourceType.TOPIC);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sololog.api.record;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionRef;
@@ -12,6 +13,8 @@ import dev.sololog.protocol.message.DeleteRecordsRequest.DeleteRecordsPartition;
 import dev.sololog.protocol.message.DeleteRecordsResponse;
 import dev.sololog.protocol.message.DeleteRecordsResponse.DeleteRecordsPartitionResult;
 import dev.sololog.protocol.message.DeleteRecordsResponse.DeleteRecordsTopicResult;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 
 /** Moves the start of partitions up. */
@@ -20,6 +23,11 @@ public record DeleteRecordsHandler(PartitionService service)
     @Override
     public Api<DeleteRecordsRequest, DeleteRecordsResponse> api() {
         return Apis.DELETE_RECORDS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DELETE, ResourceType.TOPIC);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sololog.api.record;
 
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.FetchPoll;
@@ -20,6 +21,8 @@ import dev.sololog.protocol.message.FetchRequest.ForgottenTopic;
 import dev.sololog.protocol.message.FetchResponse;
 import dev.sololog.protocol.message.FetchResponse.FetchableTopicResponse;
 import dev.sololog.protocol.message.FetchResponse.PartitionData;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +35,11 @@ public record FetchHandler(FetchService service, FetchSessions sessions)
     @Override
     public Api<FetchRequest, FetchResponse> api() {
         return Apis.FETCH;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.TOPIC);
     }
 
     @Override

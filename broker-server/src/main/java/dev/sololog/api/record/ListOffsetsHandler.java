@@ -1,6 +1,7 @@
 package dev.sololog.api.record;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionRef;
@@ -13,6 +14,8 @@ import dev.sololog.protocol.message.ListOffsetsRequest.ListOffsetsPartition;
 import dev.sololog.protocol.message.ListOffsetsResponse;
 import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsPartitionResponse;
 import dev.sololog.protocol.message.ListOffsetsResponse.ListOffsetsTopicResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -21,6 +24,11 @@ public record ListOffsetsHandler(PartitionService service) implements Handler<Li
     @Override
     public Api<ListOffsetsRequest, ListOffsetsResponse> api() {
         return Apis.LIST_OFFSETS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TOPIC);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sololog.api.record;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionRef;
@@ -12,6 +13,8 @@ import dev.sololog.protocol.message.OffsetForLeaderEpochRequest.OffsetForLeaderP
 import dev.sololog.protocol.message.OffsetForLeaderEpochResponse;
 import dev.sololog.protocol.message.OffsetForLeaderEpochResponse.EpochEndOffset;
 import dev.sololog.protocol.message.OffsetForLeaderEpochResponse.OffsetForLeaderTopicResult;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.log.EpochHistory;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,6 +24,11 @@ public record OffsetForLeaderEpochHandler(PartitionService service)
     @Override
     public Api<OffsetForLeaderEpochRequest, OffsetForLeaderEpochResponse> api() {
         return Apis.OFFSET_FOR_LEADER_EPOCH;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TOPIC);
     }
 
     @Override

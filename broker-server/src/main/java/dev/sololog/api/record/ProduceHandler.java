@@ -1,5 +1,6 @@
 package dev.sololog.api.record;
 
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.Admissions;
@@ -19,6 +20,8 @@ import dev.sololog.protocol.message.ProduceResponse.PartitionProduceResponse;
 import dev.sololog.protocol.message.ProduceResponse.TopicProduceResponse;
 import dev.sololog.protocol.record.BufferRecords;
 import dev.sololog.protocol.record.Compression;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,6 +36,11 @@ public record ProduceHandler(ProduceService service) implements Handler<ProduceR
     @Override
     public Api<ProduceRequest, ProduceResponse> api() {
         return Apis.PRODUCE;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.WRITE, ResourceType.TOPIC);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sololog.api.security;
 
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.UserAdmin;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -13,6 +14,8 @@ import dev.sololog.protocol.message.AlterUserScramCredentialsResponse.AlterUserS
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.security.ScramCredential;
 import dev.sololog.security.ScramMechanism;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +35,11 @@ public record AlterUserScramCredentialsHandler(UserAdmin admin)
     @Override
     public Api<AlterUserScramCredentialsRequest, AlterUserScramCredentialsResponse> api() {
         return Apis.ALTER_USER_SCRAM_CREDENTIALS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.ALTER, ResourceType.CLUSTER);
     }
 
     @Override

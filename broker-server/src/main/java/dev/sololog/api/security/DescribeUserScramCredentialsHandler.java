@@ -2,6 +2,7 @@ package dev.sololog.api.security;
 
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.UserAdmin;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -13,6 +14,8 @@ import dev.sololog.protocol.message.DescribeUserScramCredentialsResponse;
 import dev.sololog.protocol.message.DescribeUserScramCredentialsResponse.CredentialInfo;
 import dev.sololog.protocol.message.DescribeUserScramCredentialsResponse.DescribeUserScramCredentialsResult;
 import dev.sololog.security.ScramMechanism;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,11 @@ public record DescribeUserScramCredentialsHandler(UserAdmin admin)
     @Override
     public Api<DescribeUserScramCredentialsRequest, DescribeUserScramCredentialsResponse> api() {
         return Apis.DESCRIBE_USER_SCRAM_CREDENTIALS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.CLUSTER);
     }
 
     @Override

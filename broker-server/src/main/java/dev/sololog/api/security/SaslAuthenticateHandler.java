@@ -1,6 +1,7 @@
 package dev.sololog.api.security;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -16,6 +17,11 @@ public record SaslAuthenticateHandler() implements Handler<SaslAuthenticateReque
     @Override
     public Api<SaslAuthenticateRequest, SaslAuthenticateResponse> api() {
         return Apis.SASL_AUTHENTICATE;
+    }
+
+    @Override
+    public Access access() {
+        return Access.BEFORE_LOGIN;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sololog.api.security;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -16,6 +17,11 @@ public record SaslHandshakeHandler() implements Handler<SaslHandshakeRequest, Sa
     @Override
     public Api<SaslHandshakeRequest, SaslHandshakeResponse> api() {
         return Apis.SASL_HANDSHAKE;
+    }
+
+    @Override
+    public Access access() {
+        return Access.BEFORE_LOGIN;
     }
 
     @Override

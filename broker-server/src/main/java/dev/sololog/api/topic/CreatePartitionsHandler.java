@@ -2,6 +2,7 @@ package dev.sololog.api.topic;
 
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.TopicAdmin;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -11,6 +12,8 @@ import dev.sololog.protocol.message.CreatePartitionsRequest.CreatePartitionsAssi
 import dev.sololog.protocol.message.CreatePartitionsRequest.CreatePartitionsTopic;
 import dev.sololog.protocol.message.CreatePartitionsResponse;
 import dev.sololog.protocol.message.CreatePartitionsResponse.CreatePartitionsTopicResult;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -22,6 +25,11 @@ public record CreatePartitionsHandler(TopicAdmin admin)
     @Override
     public Api<CreatePartitionsRequest, CreatePartitionsResponse> api() {
         return Apis.CREATE_PARTITIONS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.ALTER, ResourceType.TOPIC);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sololog.api.Replies;
 import dev.sololog.metadata.NewTopic;
 import dev.sololog.metadata.TopicAdmin;
 import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -17,6 +18,8 @@ import dev.sololog.protocol.message.CreateTopicsRequest.CreatableTopicConfig;
 import dev.sololog.protocol.message.CreateTopicsResponse;
 import dev.sololog.protocol.message.CreateTopicsResponse.CreatableTopicConfigs;
 import dev.sololog.protocol.message.CreateTopicsResponse.CreatableTopicResult;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,6 +40,11 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
     }
 
     @Override
+    public Access access() {
+        return Access.needs(Operation.CREATE, ResourceType.TOPIC);
+    }
+
+    @Override
     public CompletableFuture<CreateTopicsResponse> handle(CreateTopicsRequest request, Call call) {
         Consumer<CreatableTopic> once = Replies.refusingRepeats(request.topics(), CreatableTopic::name);
         return Replies.each(
@@ -51,7 +59,7 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
                                     once.accept(topic);
                                     return admin.create(call.caller(), wanted(topic), request.validateOnly());
                                 },
-                                created -> () -> describe(topic.name(), created),
+                                created -> () -> describe(topic.name(), created, call),
                                 failure -> () -> new CreatableTopicResult()
                                         .name(topic.name())
                                         .errorCode(failure.error())
@@ -82,12 +90,13 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
         return new NewTopic(topic.name(), topic.numPartitions(), topic.replicationFactor(), assignment, settings);
     }
 
-    private static CreatableTopicResult describe(String name, TopicAdmin.Created created) {
-        return new CreatableTopicResult()
-                .name(name)
-                .topicId(created.id())
-                .errorMessage(null)
-                .numPartitions(created.partitions())
+    private CreatableTopicResult describe(String name, TopicAdmin.Created created, Call call) {
+        CreatableTopicResult result =
+                new CreatableTopicResult().name(name).topicId(created.id()).errorMessage(null);
+        if (!admin.showsSettings(call.caller(), name)) {
+            return result.topicConfigErrorCode(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+        }
+        return result.numPartitions(created.partitions())
                 .replicationFactor((short) 1)
                 .configs(created.config().describe().stream()
                         .map(entry -> new CreatableTopicConfigs()

@@ -3,7 +3,7 @@ package dev.sololog.api.topic;
 import dev.sololog.api.Replies;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.TopicAdmin;
-import dev.sololog.metadata.Topics;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -15,17 +15,23 @@ import dev.sololog.protocol.message.DeleteTopicsRequest;
 import dev.sololog.protocol.message.DeleteTopicsRequest.DeleteTopicState;
 import dev.sololog.protocol.message.DeleteTopicsResponse;
 import dev.sololog.protocol.message.DeleteTopicsResponse.DeletableTopicResult;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Deletes topics by name or by id. Their space is free once this is answered. */
 public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTopicsRequest, DeleteTopicsResponse> {
     @Override
     public Api<DeleteTopicsRequest, DeleteTopicsResponse> api() {
         return Apis.DELETE_TOPICS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DELETE, ResourceType.TOPIC);
     }
 
     @Override
@@ -39,7 +45,7 @@ public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTop
                         topic -> Replies.part(
                                 () -> {
                                     once.accept(topic);
-                                    return admin.delete(call.caller(), finder(topic));
+                                    return delete(topic, call);
                                 },
                                 deleted -> new DeletableTopicResult()
                                         .name(deleted.name())
@@ -52,11 +58,11 @@ public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTop
                 .thenApply(new DeleteTopicsResponse()::responses);
     }
 
-    private static Function<Topics, Topic> finder(DeleteTopicState topic) {
+    private CompletableFuture<Topic> delete(DeleteTopicState topic, Call call) {
         String name = topic.name();
         if ((name == null) == topic.topicId().equals(Uuids.ZERO)) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "Give either the topic's name or its id.");
         }
-        return topics -> name == null ? topics.require(topic.topicId()) : topics.require(name);
+        return name == null ? admin.delete(call.caller(), topic.topicId()) : admin.delete(call.caller(), name);
     }
 }

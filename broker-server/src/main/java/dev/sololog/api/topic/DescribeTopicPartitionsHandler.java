@@ -5,6 +5,7 @@ import dev.sololog.api.Replies;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.TopicNames;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -16,6 +17,8 @@ import dev.sololog.protocol.message.DescribeTopicPartitionsRequest.TopicRequest;
 import dev.sololog.protocol.message.DescribeTopicPartitionsResponse;
 import dev.sololog.protocol.message.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponsePartition;
 import dev.sololog.protocol.message.DescribeTopicPartitionsResponse.DescribeTopicPartitionsResponseTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -32,6 +35,11 @@ public record DescribeTopicPartitionsHandler(Node node)
     }
 
     @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TOPIC);
+    }
+
+    @Override
     public CompletableFuture<DescribeTopicPartitionsResponse> handle(
             DescribeTopicPartitionsRequest request, Call call) {
         DescribeTopicPartitionsRequest.Cursor cursor =
@@ -43,17 +51,18 @@ public record DescribeTopicPartitionsHandler(Node node)
                         node.topics().config().get(BrokerSettings.MAX_REQUEST_PARTITION_SIZE_LIMIT)));
         List<DescribeTopicPartitionsResponseTopic> page = new ArrayList<>();
         DescribeTopicPartitionsResponse response = new DescribeTopicPartitionsResponse().topics(page);
-        for (String name : namesOf(request).tailSet(cursor.topicName())) {
+        for (String name : namesOf(request, call).tailSet(cursor.topicName())) {
             Topic topic = node.topics().find(name);
-            if (topic == null) {
-                page.add(missing(name));
+            if (topic == null
+                    || !node.authorizer().allows(call.caller(), Operation.DESCRIBE, ResourceType.TOPIC, name)) {
+                page.add(missing(name, call));
                 continue;
             }
             int count = topic.logs().size();
             int from = name.equals(cursor.topicName()) ? Math.max(0, Math.min(cursor.partitionIndex(), count)) : 0;
             int to = from + Math.min(room, count - from);
             if (room > 0) {
-                page.add(describe(topic, from, to));
+                page.add(describe(topic, from, to, call));
             }
             room -= to - from;
             if (to < count) {
@@ -66,16 +75,19 @@ public record DescribeTopicPartitionsHandler(Node node)
         return CompletableFuture.completedFuture(response);
     }
 
-    private NavigableSet<String> namesOf(DescribeTopicPartitionsRequest request) {
+    private NavigableSet<String> namesOf(DescribeTopicPartitionsRequest request, Call call) {
         return new TreeSet<>(
                 request.topics().isEmpty()
-                        ? node.topics().listed().stream().map(Topic::name).toList()
+                        ? node.topics().listed(call.caller()).stream()
+                                .map(Topic::name)
+                                .toList()
                         : request.topics().stream().map(TopicRequest::name).toList());
     }
 
-    private static DescribeTopicPartitionsResponseTopic missing(String name) {
+    private DescribeTopicPartitionsResponseTopic missing(String name, Call call) {
         ErrorCode error = Replies.partNow(
                 () -> {
+                    node.authorizer().require(call.caller(), Operation.DESCRIBE, ResourceType.TOPIC, name);
                     TopicNames.requireLegal(name);
                     return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
                 },
@@ -83,13 +95,14 @@ public record DescribeTopicPartitionsHandler(Node node)
         return new DescribeTopicPartitionsResponseTopic().name(name).errorCode(error);
     }
 
-    private DescribeTopicPartitionsResponseTopic describe(Topic topic, int from, int to) {
+    private DescribeTopicPartitionsResponseTopic describe(Topic topic, int from, int to, Call call) {
         List<Integer> thisNode = List.of(node.id());
         return new DescribeTopicPartitionsResponseTopic()
                 .name(topic.name())
                 .topicId(topic.id())
                 .isInternal(topic.isInternal())
-                .topicAuthorizedOperations(Node.TOPIC_OPERATIONS)
+                .topicAuthorizedOperations(
+                        node.authorizer().operations(call.caller(), ResourceType.TOPIC, topic.name()))
                 .partitions(topic.logs().subList(from, to).stream()
                         .map(log -> new DescribeTopicPartitionsResponsePartition()
                                 .partitionIndex(log.id().partition())

@@ -1,12 +1,15 @@
 package dev.sololog.api.transaction;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.AddOffsetsToTxnRequest;
 import dev.sololog.protocol.message.AddOffsetsToTxnResponse;
 import dev.sololog.protocol.message.Apis;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.Producer;
 import dev.sololog.transaction.TransactionCoordinator;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +22,11 @@ record AddOffsetsToTxnHandler(TransactionCoordinator transactions)
     @Override
     public Api<AddOffsetsToTxnRequest, AddOffsetsToTxnResponse> api() {
         return Apis.ADD_OFFSETS_TO_TXN;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.WRITE, ResourceType.TRANSACTIONAL_ID).and(Operation.READ, ResourceType.GROUP);
     }
 
     @Override

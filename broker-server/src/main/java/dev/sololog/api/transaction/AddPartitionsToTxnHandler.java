@@ -1,6 +1,7 @@
 package dev.sololog.api.transaction;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionRef;
@@ -14,6 +15,8 @@ import dev.sololog.protocol.message.AddPartitionsToTxnResponse.AddPartitionsToTx
 import dev.sololog.protocol.message.AddPartitionsToTxnResponse.AddPartitionsToTxnResult;
 import dev.sololog.protocol.message.AddPartitionsToTxnResponse.AddPartitionsToTxnTopicResult;
 import dev.sololog.protocol.message.Apis;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.Producer;
 import dev.sololog.transaction.TransactionCoordinator;
 import java.util.ArrayList;
@@ -32,6 +35,11 @@ record AddPartitionsToTxnHandler(TransactionCoordinator transactions)
     @Override
     public Api<AddPartitionsToTxnRequest, AddPartitionsToTxnResponse> api() {
         return Apis.ADD_PARTITIONS_TO_TXN;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.WRITE, ResourceType.TRANSACTIONAL_ID).and(Operation.WRITE, ResourceType.TOPIC);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sololog.api.transaction;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.partition.PartitionRef;
@@ -13,6 +14,8 @@ import dev.sololog.protocol.message.DescribeProducersRequest.TopicRequest;
 import dev.sololog.protocol.message.DescribeProducersResponse;
 import dev.sololog.protocol.message.DescribeProducersResponse.PartitionResponse;
 import dev.sololog.protocol.message.DescribeProducersResponse.TopicResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.producer.ProducerState;
 import dev.sololog.transaction.TransactionAdmin;
 import java.util.ArrayList;
@@ -28,6 +31,11 @@ record DescribeProducersHandler(TransactionAdmin admin)
     @Override
     public Api<DescribeProducersRequest, DescribeProducersResponse> api() {
         return Apis.DESCRIBE_PRODUCERS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.READ, ResourceType.TOPIC);
     }
 
     @Override

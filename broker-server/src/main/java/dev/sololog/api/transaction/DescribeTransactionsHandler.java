@@ -1,6 +1,7 @@
 package dev.sololog.api.transaction;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -8,6 +9,8 @@ import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.DescribeTransactionsRequest;
 import dev.sololog.protocol.message.DescribeTransactionsResponse;
 import dev.sololog.protocol.message.DescribeTransactionsResponse.TransactionState;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.TransactionAdmin;
 import java.util.LinkedHashSet;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +23,11 @@ record DescribeTransactionsHandler(TransactionAdmin admin)
     @Override
     public Api<DescribeTransactionsRequest, DescribeTransactionsResponse> api() {
         return Apis.DESCRIBE_TRANSACTIONS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TRANSACTIONAL_ID);
     }
 
     @Override

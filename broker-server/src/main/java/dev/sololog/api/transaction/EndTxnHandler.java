@@ -1,12 +1,15 @@
 package dev.sololog.api.transaction;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.EndTxnRequest;
 import dev.sololog.protocol.message.EndTxnResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.Producer;
 import dev.sololog.transaction.TransactionCoordinator;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +22,11 @@ record EndTxnHandler(TransactionCoordinator transactions) implements Handler<End
     @Override
     public Api<EndTxnRequest, EndTxnResponse> api() {
         return Apis.END_TXN;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.WRITE, ResourceType.TRANSACTIONAL_ID);
     }
 
     @Override

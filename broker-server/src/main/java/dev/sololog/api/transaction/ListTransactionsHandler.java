@@ -1,12 +1,15 @@
 package dev.sololog.api.transaction;
 
 import dev.sololog.api.Replies;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.protocol.message.ListTransactionsRequest;
 import dev.sololog.protocol.message.ListTransactionsResponse;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.TransactionAdmin;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -18,6 +21,11 @@ record ListTransactionsHandler(TransactionAdmin admin)
     @Override
     public Api<ListTransactionsRequest, ListTransactionsResponse> api() {
         return Apis.LIST_TRANSACTIONS;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.DESCRIBE, ResourceType.TRANSACTIONAL_ID);
     }
 
     @Override

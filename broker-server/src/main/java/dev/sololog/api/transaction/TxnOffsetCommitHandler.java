@@ -6,6 +6,7 @@ import dev.sololog.api.Replies;
 import dev.sololog.group.Commit;
 import dev.sololog.group.MemberRef;
 import dev.sololog.group.TopicRef;
+import dev.sololog.network.Access;
 import dev.sololog.network.Call;
 import dev.sololog.network.Handler;
 import dev.sololog.protocol.Api;
@@ -16,6 +17,8 @@ import dev.sololog.protocol.message.TxnOffsetCommitRequest;
 import dev.sololog.protocol.message.TxnOffsetCommitResponse;
 import dev.sololog.protocol.message.TxnOffsetCommitResponse.TxnOffsetCommitResponsePartition;
 import dev.sololog.protocol.message.TxnOffsetCommitResponse.TxnOffsetCommitResponseTopic;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.Producer;
 import dev.sololog.transaction.TransactionCoordinator;
 import java.util.Collections;
@@ -33,6 +36,13 @@ record TxnOffsetCommitHandler(TransactionCoordinator transactions)
     @Override
     public Api<TxnOffsetCommitRequest, TxnOffsetCommitResponse> api() {
         return Apis.TXN_OFFSET_COMMIT;
+    }
+
+    @Override
+    public Access access() {
+        return Access.needs(Operation.WRITE, ResourceType.TRANSACTIONAL_ID)
+                .and(Operation.READ, ResourceType.GROUP)
+                .and(Operation.READ, ResourceType.TOPIC);
     }
 
     @Override

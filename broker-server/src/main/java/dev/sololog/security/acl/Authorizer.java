@@ -1,0 +1,145 @@
+package dev.sololog.security.acl;
+
+import static dev.sololog.security.acl.ResourceType.CLUSTER;
+import static dev.sololog.security.acl.ResourceType.CLUSTER_NAME;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.SecuritySettings;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.time.Clock;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides who may do what. Any thread asks it, without a lock; only the admin thread changes its ACLs. Switched off, it
+ * allows everything for the price of reading one field.
+ *
+ * <p>A service asks before it looks for the resource, and a refusal never names it, so refusals tell nothing of what
+ * exists.
+ */
+public final class Authorizer {
+    private static final Logger LOG = LoggerFactory.getLogger(Authorizer.class);
+    private static final long LOG_INTERVAL_MS = 100;
+    private static final int MAX_LOGGED_CHARS = 255;
+
+    private final boolean on;
+    private final boolean openIfUncovered;
+    private final Set<String> superUsers = new HashSet<>();
+    private final Clock clock;
+    private final AtomicLong nextLogMs = new AtomicLong(Long.MIN_VALUE);
+    private volatile Map<ResourceType, AclIndex> indexes = Map.of();
+
+    public Authorizer(BrokerConfig config, Clock clock) {
+        this.on = config.hasAuthorizer();
+        this.openIfUncovered = config.get(SecuritySettings.ALLOW_EVERYONE_IF_NO_ACL_FOUND);
+        this.clock = clock;
+        for (String principal : config.get(SecuritySettings.SUPER_USERS).split(";", -1)) {
+            superUsers.add(principal.strip());
+        }
+    }
+
+    public boolean isOn() {
+        return on;
+    }
+
+    /** Until the first call, only super users are allowed anything. */
+    public void setAcls(Collection<Acl> acls) {
+        if (on) {
+            Map<ResourceType, AclIndex> fresh = new EnumMap<>(ResourceType.class);
+            for (ResourceType type : ResourceType.values()) {
+                fresh.put(
+                        type,
+                        new AclIndex(
+                                acls.stream()
+                                        .filter(acl -> acl.resources().type() == type)
+                                        .toList(),
+                                openIfUncovered));
+            }
+            indexes = fresh;
+        }
+    }
+
+    /** For leaving things out of a list, or trying one of two rights. It logs nothing. */
+    public boolean allows(Caller caller, Operation operation, ResourceType type, String name) {
+        return !on || (allowed(caller, type, name) & operation.bit()) != 0;
+    }
+
+    public boolean allowsOnCluster(Caller caller, Operation operation) {
+        return allows(caller, operation, CLUSTER, CLUSTER_NAME);
+    }
+
+    /** Whether there could be a resource of the type on which the caller may do it. */
+    public boolean allowsOnSome(Caller caller, Operation operation, ResourceType type) {
+        AclIndex index = indexes.get(type);
+        return isExempt(caller) || (index != null && index.allowsSomewhere(caller, operation));
+    }
+
+    /** Throws an {@link ApiException} with the type's own code unless the caller may. */
+    public void require(Caller caller, Operation operation, ResourceType type, String name) {
+        if (!allows(caller, operation, type, name)) {
+            throw refusal(caller, operation, type, name);
+        }
+    }
+
+    public void requireOnCluster(Caller caller, Operation operation) {
+        require(caller, operation, CLUSTER, CLUSTER_NAME);
+    }
+
+    /**
+     * For a topic that was asked for by id, whose name is null if there is no such topic. Only a caller with the right
+     * on some topic is told that, because a client of a deleted topic needs to know.
+     */
+    public void requireOnTopicById(Caller caller, Operation operation, @Nullable String name) {
+        if (name != null) {
+            require(caller, operation, ResourceType.TOPIC, name);
+        } else if (!allowsOnSome(caller, operation, ResourceType.TOPIC)) {
+            throw refusal(caller, operation, ResourceType.TOPIC, "(unknown id)");
+        }
+    }
+
+    /** The bits that replies give as {@code authorizedOperations}. */
+    public int operations(Caller caller, ResourceType type, String name) {
+        return allowed(caller, type, name) & type.operations();
+    }
+
+    public int operationsOnCluster(Caller caller) {
+        return allowsOnCluster(caller, Operation.DESCRIBE) ? operations(caller, CLUSTER, CLUSTER_NAME) : 0;
+    }
+
+    private int allowed(Caller caller, ResourceType type, String name) {
+        if (isExempt(caller)) {
+            return -1;
+        }
+        AclIndex index = indexes.get(type);
+        return index == null ? 0 : index.allowed(caller, name);
+    }
+
+    private boolean isExempt(Caller caller) {
+        return !on || caller.isSelf() || superUsers.contains(caller.principal());
+    }
+
+    /** Logs it too, unless another has just been logged: one request can be refused many thousand things. */
+    private ApiException refusal(Caller caller, Operation operation, ResourceType type, String name) {
+        long nowMs = clock.monotonicMs();
+        long dueMs = nextLogMs.get();
+        if (nowMs >= dueMs && nextLogMs.compareAndSet(dueMs, nowMs + LOG_INTERVAL_MS)) {
+            LOG.info(
+                    "Denied {} on {} '{}' to {}",
+                    operation,
+                    type,
+                    name.substring(0, Math.min(name.length(), MAX_LOGGED_CHARS)),
+                    caller);
+        }
+        return new ApiException(
+                type.refusal(),
+                "Authorization failed: " + caller.principal() + " needs " + operation + " on the " + type + ".");
+    }
+}
