@@ -1,5 +1,6 @@
 package dev.sololog.tools;
 
+import dev.sololog.tools.acls.AclsTool;
 import dev.sololog.tools.cli.Tool;
 import dev.sololog.tools.cli.ToolException;
 import dev.sololog.tools.cluster.ApiVersionsTool;
@@ -38,6 +39,7 @@ final class Commands {
             "log-dirs",
             "dump-log",
             "metadata-shell",
+            "acls",
             "cluster",
             "health",
             "storage",
@@ -75,6 +77,7 @@ final class Commands {
             case "verify" -> new VerifyTool();
             case "repair" -> new RepairTool();
             case "storage" -> new StorageTool();
+            case "acls" -> new AclsTool();
             case "metadata-shell" -> new ShellTool();
             case "health" -> new HealthTool();
             case "cluster" -> new ClusterTool();

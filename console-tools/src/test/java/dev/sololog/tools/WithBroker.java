@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,13 +34,15 @@ abstract class WithBroker {
 
     @BeforeAll
     void startBroker(@TempDir Path data) {
-        broker = Broker.start(BrokerConfig.of(Map.of(
-                "log.dirs",
-                data.toString(),
-                "listeners",
-                "PLAINTEXT://127.0.0.1:0",
-                "group.initial.rebalance.delay.ms",
-                "0")));
+        Map<String, String> all = new HashMap<>(settings());
+        all.put("log.dirs", data.toString());
+        all.put("listeners", "PLAINTEXT://127.0.0.1:0");
+        all.put("group.initial.rebalance.delay.ms", "0");
+        broker = Broker.start(BrokerConfig.of(all));
+    }
+
+    Map<String, String> settings() {
+        return Map.of();
     }
 
     @AfterAll
