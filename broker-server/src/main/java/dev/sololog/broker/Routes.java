@@ -78,6 +78,7 @@ final class Routes implements Site {
                 services.topics(),
                 services.store(),
                 services.cleaner(),
+                services.scheduler(),
                 services.groups(),
                 broker.network()::activity,
                 services.machine().clock());

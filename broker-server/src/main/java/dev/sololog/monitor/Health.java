@@ -53,6 +53,13 @@ public record Health(boolean ready, List<Problem> reasons, List<Problem> warning
                 broker.cleaner().heldBack().stream()
                         .map(log -> "An open transaction in " + log
                                 + " delays exact retention. See sololog transactions list."));
+        add(
+                warnings,
+                "delivery_delayed",
+                broker.scheduler().status().stream()
+                        .filter(room -> room.problem() != null)
+                        .map(room -> "The waiting room " + room.topic() + " delivers nothing, since " + room.problem()
+                                + ". Records waiting: " + room.pending() + "."));
         if (broker.store().checkpointsFail()) {
             warnings.add(new Problem(
                     "checkpoint_failing",

@@ -5,6 +5,8 @@ import dev.sololog.metadata.Topic;
 import dev.sololog.network.NetworkServer;
 import dev.sololog.network.RequestCounts;
 import dev.sololog.protocol.ErrorCode;
+import dev.sololog.schedule.RoomStatus;
+import dev.sololog.storage.cleaner.BudgetKeeper;
 import dev.sololog.storage.disk.Disk;
 import dev.sololog.storage.time.Latencies;
 import io.prometheus.metrics.config.EscapingScheme;
@@ -52,6 +54,8 @@ public final class Metrics {
         Families families = new Families();
         addHealth(families);
         addDisk(families);
+        addBudget(families);
+        addWaitingRooms(families);
         addRequests(families);
         ExporterMetrics.addTopics(families, broker.topics());
         addTopics(families);
@@ -97,6 +101,31 @@ public final class Metrics {
             families.gauge("sololog_disk_free_bytes", "What may still be written to it.", (double) space.usableBytes());
         } catch (IOException e) {
             LOG.warn("Cannot tell how full the disk is: {}", e.toString());
+        }
+    }
+
+    private void addBudget(Families families) {
+        BudgetKeeper keeper = broker.cleaner().budget();
+        if (keeper.budget().isSet()) {
+            families.gauge("sololog_budget_max_bytes", "log.dirs.max.bytes.", (double)
+                    keeper.budget().maxBytes());
+            families.gauge("sololog_budget_used_bytes", "All files in the data folder, as last measured.", (double)
+                    keeper.usedBytes());
+            families.counter("sololog_budget_dropped_bytes", "Bytes that delete-oldest has dropped.")
+                    .put(Labels.EMPTY, (double) keeper.droppedBytes());
+        }
+    }
+
+    private void addWaitingRooms(Families families) {
+        Families.Family pending = families.gauge("sololog_schedule_pending_records", "Records that wait for delivery.");
+        Families.Family delivered = families.counter("sololog_schedule_delivered_records", "Records delivered.");
+        Families.Family lateness = families.gauge(
+                "sololog_schedule_lateness_seconds", "How late the last round was, or the most overdue record is.");
+        for (RoomStatus room : broker.scheduler().status()) {
+            Labels labels = Labels.of("topic", room.topic());
+            pending.put(labels, (double) room.pending());
+            delivered.put(labels, (double) room.delivered());
+            lateness.put(labels, room.latenessMs() / 1000.0);
         }
     }
 

@@ -2,10 +2,12 @@ package dev.sololog.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.TestBroker;
 import dev.sololog.broker.WebClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -58,6 +60,38 @@ class MetricsTest {
                         group, Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(offset)))
                 .all()
                 .get();
+    }
+
+    @Test
+    void watchesWaitingRooms() {
+        broker.createTopic("room", 1, "schedule.target.topic=reminders");
+        produce("room", 3, System.currentTimeMillis());
+        WebClient web = new WebClient(broker);
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+            assertThat(scrape()).containsEntry("sololog_schedule_pending_records{topic='room'}", 3.0);
+            assertThat(scrape().get("sololog_schedule_lateness_seconds{topic='room'}"))
+                    .isPositive();
+            assertThat(web.get("/health/ready").body()).contains("delivery_delayed", "reminders does not exist");
+        });
+
+        broker.createTopic("reminders", 1);
+
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(scrape())
+                        .containsEntry("sololog_schedule_pending_records{topic='room'}", 0.0)
+                        .containsEntry("sololog_schedule_delivered_records_total{topic='room'}", 3.0));
+        assertThat(web.get("/health/ready").body()).doesNotContain("delivery_delayed");
+    }
+
+    @Test
+    void showsTheBudgetIfThereIsOne() {
+        assertThat(scrape()).doesNotContainKey("sololog_budget_max_bytes");
+        broker.restart("log.dirs.max.bytes=128000000");
+        Map<String, Double> metrics = scrape();
+        assertThat(metrics)
+                .containsEntry("sololog_budget_max_bytes", 128e6)
+                .containsEntry("sololog_budget_dropped_bytes_total", 0.0);
+        assertThat(metrics.get("sololog_budget_used_bytes")).isBetween(1.0, 128e6);
     }
 
     @Test
