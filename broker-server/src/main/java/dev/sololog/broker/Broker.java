@@ -8,7 +8,6 @@ import dev.sololog.config.ListenerConfig;
 import dev.sololog.network.NetworkServer;
 import dev.sololog.network.Router;
 import dev.sololog.protocol.ApiException;
-import dev.sololog.protocol.Uuids;
 import dev.sololog.protocol.record.NativeLibraries;
 import dev.sololog.security.PlainUsers;
 import dev.sololog.security.tls.ServerTls;
@@ -29,8 +28,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
@@ -73,6 +70,7 @@ public final class Broker implements AutoCloseable {
 
     /** Reads the users and certificates that the settings name, and throws a {@link ConfigException} if it cannot. */
     public static void check(BrokerConfig config) {
+        Setup.checkTopicNames(config);
         try (SystemClock clock = new SystemClock()) {
             for (ListenerConfig listener : config.listenerConfigs()) {
                 if (listener.listener().usesSasl()) {
@@ -101,10 +99,11 @@ public final class Broker implements AutoCloseable {
         DataFolder folder = DataFolder.open(
                 machine.disk(),
                 config.dataFolder(),
-                () -> new DataFolder.Identity(newClusterId(machine.random()), config.nodeId()));
+                () -> new DataFolder.Identity(Setup.newClusterId(config, machine.random()), config.nodeId()));
         started.push(folder);
         started.push(web);
         clusterId = folder.identity().clusterId();
+        Setup.compareClusterId(config, clusterId);
         NativeLibraries.fallBackTo(folder.root().path());
         Workers workers = new Workers("sololog-worker", config.get(BrokerSettings.NUM_IO_THREADS));
         Workers adminThread = new Workers("sololog-admin", 1);
@@ -131,6 +130,7 @@ public final class Broker implements AutoCloseable {
         services.store().start();
         services.cleaner().start();
         services.scheduler().start();
+        Setup.declareTopics(config, services);
         if (config.listeners().stream().anyMatch(Listener::usesSasl)
                 && !services.logins().hasUsers()) {
             LOG.warn(
@@ -157,11 +157,6 @@ public final class Broker implements AutoCloseable {
         } catch (BindException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
-    }
-
-    private static String newClusterId(Random random) {
-        // A leading zero bit keeps a hyphen, which would read as a flag, from the front.
-        return Uuids.toBase64(new UUID(random.nextLong() >>> 1, random.nextLong()));
     }
 
     private static StartupException explain(Exception failure, BrokerConfig config) {

@@ -45,19 +45,28 @@ public final class BrokerConfig {
     /** Checks the settings, and throws a {@link ConfigException} that lists every error. */
     public static BrokerConfig of(Map<String, String> settings) {
         List<String> errors = new ArrayList<>();
-        return of(Assignment.allOf(settings, "", errors), errors);
+        return of(Assignment.allOf(settings, "", errors), List.of(), errors);
     }
 
     /** As {@link #of}, for a properties file. The overrides beat the file. */
     public static BrokerConfig load(Path file, Map<String, String> overrides) {
-        List<String> errors = new ArrayList<>();
-        List<Assignment> assignments = new ArrayList<>(PropertiesFile.read(file, errors));
-        assignments.addAll(Assignment.allOf(overrides, "--override", errors));
-        return of(assignments, errors);
+        return load(file, Map.of(), overrides);
     }
 
-    private static BrokerConfig of(List<Assignment> assignments, List<String> errors) {
-        StaticSettings statics = new StaticSettings(assignments, errors);
+    /** The overrides beat the environment's variables, which beat the file if there is one. */
+    public static BrokerConfig load(
+            @Nullable Path file, Map<String, String> environment, Map<String, String> overrides) {
+        List<String> warnings = new ArrayList<>();
+        List<String> errors = new ArrayList<>();
+        List<Assignment> assignments = new Environment(environment, warnings, errors)
+                .between(
+                        file == null ? List.of() : PropertiesFile.read(file, errors),
+                        Assignment.allOf(overrides, "--override", errors));
+        return of(assignments, warnings, errors);
+    }
+
+    private static BrokerConfig of(List<Assignment> assignments, List<String> warnings, List<String> errors) {
+        StaticSettings statics = new StaticSettings(assignments, warnings, errors);
         return new BrokerConfig(statics, List.of(statics.layer()), statics.warnings(), errors);
     }
 
@@ -89,6 +98,10 @@ public final class BrokerConfig {
     /** Where health, metrics and the console are served, unless they are off. */
     public Optional<Endpoint> httpListener() {
         return statics.httpListener();
+    }
+
+    public List<DeclaredTopic> declaredTopics() {
+        return statics.declaredTopics();
     }
 
     /** Whether the setting was given, rather than left at its default. */

@@ -31,6 +31,8 @@ public final class BrokerSettings {
     public static final Setting<Integer> NODE_ID =
             declare("node.id", intFrom(0), 0, "The broker's id, as clients see it.");
     static final Setting<Integer> BROKER_ID = declare("broker.id", intFrom(-1), 0, "The older name of node.id.");
+    public static final Setting<String> CLUSTER_ID =
+            declare("cluster.id", TEXT, "", "The id that a new data folder gets; empty for a random one.");
     public static final Setting<String> BROKER_RACK =
             declare("broker.rack", TEXT, "", "The rack that metadata reports; empty for none.");
     public static final Setting<List<String>> LISTENERS = declare(
@@ -130,6 +132,11 @@ public final class BrokerSettings {
             "The most producer states kept, counting one for each producer in each partition.");
 
     // Topics
+    public static final Setting<List<String>> TOPICS = declare(
+            "topics",
+            LIST,
+            List.of(),
+            "Topics to create at start-up, as NAME or NAME:PARTITIONS. `topic.NAME.KEY` gives one a setting.");
     public static final Setting<Boolean> AUTO_CREATE_TOPICS_ENABLE = declare(
             "auto.create.topics.enable",
             FLAG,

@@ -32,11 +32,14 @@ final class StaticSettings {
     private final List<Listener> listeners;
     private final @Nullable Endpoint httpListener;
     private final SecurityKeys security;
+    private final DeclaredTopics topics;
 
     /** Of two assignments to one key the later wins. Whatever is wrong goes to {@code errors}. */
-    StaticSettings(List<Assignment> assignments, List<String> errors) {
+    StaticSettings(List<Assignment> assignments, List<String> earlierWarnings, List<String> errors) {
+        warnings.addAll(earlierWarnings);
         Map<String, Assignment> latest = new LinkedHashMap<>();
         for (Assignment assignment : assignments) {
+            latest.remove(assignment.key()); // Two spellings of one key must also stay in their order.
             latest.put(assignment.key(), assignment);
         }
         Set<String> withoutEffect = new TreeSet<>();
@@ -51,6 +54,7 @@ final class StaticSettings {
         listeners = Listeners.toBind(layer, errors);
         httpListener = Listeners.http(layer, errors);
         security = new SecurityKeys(listeners, layer);
+        topics = new DeclaredTopics(layer, errors);
         if (!undeclared.isEmpty()) {
             sortOut(undeclared, withoutEffect, errors);
         }
@@ -78,6 +82,10 @@ final class StaticSettings {
 
     Optional<Endpoint> httpListener() {
         return Optional.ofNullable(httpListener);
+    }
+
+    List<DeclaredTopic> declaredTopics() {
+        return topics.all();
     }
 
     List<ListenerConfig> listenerConfigs() {
@@ -109,6 +117,10 @@ final class StaticSettings {
                 continue;
             }
             String key = assignment.key();
+            if (key.startsWith(DeclaredTopics.PREFIX) && (topics.any() || DeclaredTopics.isTopicKey(key))) {
+                topics.take(assignment, errors);
+                continue;
+            }
             String refusal = security.refusal(assignment, foreign);
             if (refusal != null) {
                 errors.add(assignment.locate(key + " is refused: " + refusal));

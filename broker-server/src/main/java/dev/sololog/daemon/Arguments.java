@@ -29,10 +29,11 @@ record Arguments(
                    sololog server --check [FILE] [--override KEY=VALUE]...
                    sololog server --stop [--node-id ID]
             Runs the broker. FILE holds its settings, and defaults to config/server.properties.
+            Variables such as SOLOLOG_NUM_PARTITIONS or KAFKA_NUM_PARTITIONS beat the file.
             kafka-server-start.sh is the same command, and kafka-server-stop.sh the same with --stop.
 
               -daemon               Run in the background. Returns once the broker is ready.
-              --override KEY=VALUE  A setting that beats the file. May be repeated.
+              --override KEY=VALUE  A setting that beats the environment and the file. May be repeated.
               --check               Validate the settings and start nothing.
               --stop                Stop the brokers started with this LOG_DIR, and wait for them.
               --node-id ID          Stop only the broker with this id.

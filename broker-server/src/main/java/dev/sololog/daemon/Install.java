@@ -33,8 +33,7 @@ record Install(Path home, Path logs, long launchedMs) {
     BrokerConfig loadSettings(Arguments arguments) {
         Path given = arguments.file();
         Path file = given == null ? home.resolve("config/server.properties") : given;
-        return given == null && Files.notExists(file)
-                ? BrokerConfig.of(arguments.overrides())
-                : BrokerConfig.load(file, arguments.overrides());
+        return BrokerConfig.load(
+                given == null && Files.notExists(file) ? null : file, System.getenv(), arguments.overrides());
     }
 }

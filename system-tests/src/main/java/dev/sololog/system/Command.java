@@ -19,7 +19,7 @@ public final class Command {
 
     private Command() {
         // The caller's own settings for Kafka's scripts must not reach the programs under test.
-        builder.environment().keySet().removeIf(name -> name.startsWith("KAFKA_") || name.equals("LOG_DIR"));
+        builder.environment().keySet().removeIf(name -> name.matches("(KAFKA|SOLOLOG)_.*|LOG_DIR|CLUSTER_ID"));
     }
 
     public static Command of(String... words) {

@@ -1,0 +1,110 @@
+package dev.sololog.broker;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.ConfigException;
+import dev.sololog.config.DeclaredTopic;
+import dev.sololog.metadata.NewTopic;
+import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.TopicNames;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.Uuids;
+import dev.sololog.security.Caller;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What start-up does in place of a set-up script: it names a new folder, and makes the declared topics. */
+final class Setup {
+    private static final Logger LOG = LoggerFactory.getLogger(Setup.class);
+    private static final int MAX_CLUSTER_ID_CHARS = 255;
+
+    private Setup() {}
+
+    static String newClusterId(BrokerConfig config, Random random) {
+        String wanted = config.get(BrokerSettings.CLUSTER_ID);
+        // A leading zero bit keeps a hyphen, which would read as a flag, from the front.
+        return isUsable(wanted) ? wanted : Uuids.toBase64(new UUID(random.nextLong() >>> 1, random.nextLong()));
+    }
+
+    /** The id is stored as it is, in a properties file. */
+    private static boolean isUsable(String clusterId) {
+        return !clusterId.isEmpty()
+                && clusterId.length() <= MAX_CLUSTER_ID_CHARS
+                && clusterId.chars().allMatch(c -> c > ' ' && c <= '~' && c != '\\');
+    }
+
+    static void compareClusterId(BrokerConfig config, String actual) {
+        String wanted = config.get(BrokerSettings.CLUSTER_ID);
+        if (!wanted.isEmpty() && !wanted.equals(actual)) {
+            LOG.warn(
+                    "The cluster id is {}, not the one given, since {}",
+                    actual,
+                    isUsable(wanted)
+                            ? "a data folder keeps its first"
+                            : "an id is up to 255 ASCII characters with no space or backslash");
+        }
+    }
+
+    static void checkTopicNames(BrokerConfig config) {
+        for (DeclaredTopic topic : config.declaredTopics()) {
+            try {
+                TopicNames.requireLegal(topic.name());
+            } catch (ApiException e) {
+                throw refusal(topic, e);
+            }
+        }
+    }
+
+    static void declareTopics(BrokerConfig config, Services services) {
+        checkTopicNames(config);
+        for (DeclaredTopic topic : config.declaredTopics()) {
+            try {
+                declare(topic, services);
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof ApiException refused ? refusal(topic, refused) : e;
+            }
+        }
+    }
+
+    private static void declare(DeclaredTopic declared, Services services) {
+        Caller caller = Caller.self("start-up");
+        String name = declared.name();
+        Topic topic = services.topics().find(name);
+        if (topic == null) {
+            NewTopic wanted = new NewTopic(name, declared.partitions(), 1, List.of(), declared.settings());
+            services.topicAdmin().create(caller, wanted, false).join();
+            return;
+        }
+        int partitions = topic.logs().size();
+        if (declared.partitions() > partitions) {
+            services.topicAdmin()
+                    .grow(caller, name, declared.partitions(), null, false)
+                    .join();
+        } else if (declared.partitions() > 0 && declared.partitions() < partitions) {
+            LOG.warn(
+                    "Topic {} keeps its {} partitions, though {} are declared",
+                    name,
+                    partitions,
+                    declared.partitions());
+        }
+        // Undoing a live change, such as a longer retention, could delete records.
+        Map<String, String> actual = topic.config().overrides();
+        List<String> differing = declared.settings().entrySet().stream()
+                .filter(setting -> !setting.getValue().equals(actual.get(setting.getKey())))
+                .map(Object::toString)
+                .toList();
+        if (!differing.isEmpty()) {
+            LOG.warn("Topic {} exists, so it keeps its settings. To apply {}, use kafka-configs.sh.", name, differing);
+        }
+    }
+
+    private static ConfigException refusal(DeclaredTopic topic, ApiException cause) {
+        return new ConfigException("Cannot set up " + TopicNames.quote(topic.name()) + ", which "
+                + BrokerSettings.TOPICS + " declares: " + cause.getMessage());
+    }
+}
