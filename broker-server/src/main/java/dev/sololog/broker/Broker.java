@@ -147,7 +147,7 @@ public final class Broker implements AutoCloseable {
             NetworkServer bound = NetworkServer.bind(config, clock);
             try {
                 if (withHttp) {
-                    web.bind(config);
+                    web.bind(config, clock);
                 }
                 return bound;
             } catch (BindException | RuntimeException e) {

@@ -5,6 +5,7 @@ import dev.sololog.config.BrokerSettings;
 import dev.sololog.config.Endpoint;
 import dev.sololog.http.HttpListener;
 import dev.sololog.network.NetworkServer;
+import dev.sololog.storage.time.Clock;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
@@ -25,11 +26,11 @@ final class Web implements AutoCloseable {
     record Running(Services services, NetworkServer network, String clusterId) {}
 
     /** Only an address that was asked for must be free: a second broker on a machine should still start. */
-    void bind(BrokerConfig config) throws BindException {
+    void bind(BrokerConfig config, Clock clock) throws BindException {
         Optional<Endpoint> address = config.httpListener();
         try {
             if (address.isPresent()) {
-                listener = new HttpListener(address.get(), () -> Routes.of(this, workers));
+                listener = new HttpListener(address.get(), () -> Routes.of(this, config, clock, workers));
             }
         } catch (BindException e) {
             if (config.isSet(BrokerSettings.HTTP_LISTENER)) {

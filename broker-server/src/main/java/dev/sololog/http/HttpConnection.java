@@ -66,6 +66,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
         HttpDecoderConfig limits =
                 new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES);
         pipeline.addLast(
+                new TlsDetector(site),
                 new HttpServerCodec(limits),
                 new HttpServerExpectContinueHandler(),
                 new FlowControlHandler(),

@@ -23,7 +23,7 @@ public final class Request {
         this.head = head;
         this.body = body;
         this.remote = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-        this.secure = channel.pipeline().get("tls") != null;
+        this.secure = channel.pipeline().get(TlsDetector.TLS) != null;
         try {
             QueryStringDecoder uri = new QueryStringDecoder(head.uri());
             Map<String, String> parameters = new HashMap<>();

@@ -5,6 +5,7 @@ import dev.sololog.storage.log.LogException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether the broker does its job. Finding out reads only memory.
@@ -66,6 +67,11 @@ public record Health(boolean ready, List<Problem> reasons, List<Problem> warning
                     "Checkpoints fail, so the next start will take longer. The broker's log says why."));
         }
         return new Health(reasons.isEmpty(), reasons, warnings);
+    }
+
+    /** What is wrong with one partition, if anything. */
+    public static @Nullable String problemOf(Log log) {
+        return Stream.concat(refusalOf(log), damageOf(log)).findFirst().orElse(null);
     }
 
     private static Stream<String> refusalOf(Log log) {

@@ -37,7 +37,7 @@ public record Lag(Topic topic, int partition, long committed, Offsets offsets) {
         return Math.max(committed, offsets.start());
     }
 
-    Log log() {
+    public Log log() {
         return topic.log(partition);
     }
 }

@@ -1,0 +1,64 @@
+package dev.sololog.broker;
+
+import static dev.sololog.config.SecuritySettings.SSL_KEYSTORE_KEY;
+import static dev.sololog.config.SecuritySettings.SSL_KEYSTORE_LOCATION;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.ConfigException;
+import dev.sololog.config.Listener;
+import dev.sololog.config.ListenerConfig;
+import dev.sololog.security.tls.ServerTls;
+import dev.sololog.storage.time.Clock;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP port's certificate: that of the plain {@code ssl.*} keys, or else the first TLS listener's. Read on first use. */
+final class WebTls {
+    private static final Logger LOG = LoggerFactory.getLogger(WebTls.class);
+
+    private final Optional<ListenerConfig> source;
+    private final Clock clock;
+    private final Executor workers;
+
+    /** Owned by the HTTP event loop. */
+    private @Nullable ServerTls tls;
+
+    WebTls(BrokerConfig config, Clock clock, Executor workers) {
+        this.source = Stream.concat(
+                        Stream.of(config.configFor(new Listener("HTTP", "", 0, "SASL_SSL"))),
+                        config.listenerConfigs().stream()
+                                .filter(each -> each.listener().usesTls()))
+                .filter(each -> !each.get(SSL_KEYSTORE_LOCATION).isEmpty()
+                        || !each.get(SSL_KEYSTORE_KEY).isEmpty())
+                .findFirst();
+        this.clock = clock;
+        this.workers = workers;
+    }
+
+    boolean isConfigured() {
+        return source.isPresent();
+    }
+
+    @Nullable
+    SSLEngine newEngine() {
+        if (tls == null && source.isPresent()) {
+            try {
+                tls = new ServerTls(source.get(), clock);
+                tls.watch(workers);
+            } catch (ConfigException e) {
+                LOG.warn("Cannot serve HTTPS. {}", e.getMessage());
+            }
+        }
+        if (tls == null) {
+            return null;
+        }
+        SSLEngine engine = tls.newEngine();
+        engine.setNeedClientAuth(false); // People log in by password, whatever the listener asks of its clients.
+        return engine;
+    }
+}

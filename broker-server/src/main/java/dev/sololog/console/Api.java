@@ -1,0 +1,118 @@
+package dev.sololog.console;
+
+import dev.sololog.http.Fields;
+import dev.sololog.http.HttpError;
+import dev.sololog.http.Request;
+import dev.sololog.http.Response;
+import dev.sololog.inspect.BrokerInspector;
+import dev.sololog.inspect.GroupInspector;
+import dev.sololog.inspect.History;
+import dev.sololog.inspect.Page;
+import dev.sololog.inspect.Rights;
+import dev.sololog.inspect.TopicInspector;
+import dev.sololog.partition.Errors;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.log.LogException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/** The routes of the JSON API, and the status that each refusal gets. Calls block. */
+final class Api {
+    private static final String TOPIC_PREFIX = "/api/topics/";
+
+    private final History history;
+    private final BrokerInspector broker;
+    private final TopicInspector topics;
+    private final GroupInspector groups;
+    private final TopicsApi topicsApi;
+    private final RecordsApi recordsApi;
+    private final GroupsApi groupsApi;
+
+    Api(Backend backend, Executor workers) {
+        Rights rights = new Rights(
+                backend.partitions(), backend.configAdmin(), backend.broker().groups());
+        history = new History(backend.broker(), workers);
+        broker = new BrokerInspector(backend.broker(), rights, backend.clusterId(), history);
+        topics = new TopicInspector(backend.broker(), rights);
+        groups = new GroupInspector(backend.broker(), rights, history);
+        topicsApi = new TopicsApi(backend);
+        recordsApi = new RecordsApi(backend, topics);
+        groupsApi = new GroupsApi(backend, groups, topics);
+    }
+
+    Response serve(Caller caller, Request request) {
+        history.watch();
+        try {
+            return Response.json(
+                    200,
+                    request.path().startsWith(TOPIC_PREFIX) ? routeTopic(caller, request) : route(caller, request));
+        } catch (IOException | CompletionException | ApiException | LogException | InvalidBatchException e) {
+            ApiException refusal = Errors.of(e);
+            return Response.json(
+                    statusOf(refusal.error()),
+                    Map.of(
+                            "error",
+                            refusal.getMessage(),
+                            "code",
+                            refusal.error().name()));
+        }
+    }
+
+    /** A group's id goes in the query, since it may be anything, even two dots. */
+    private Object route(Caller caller, Request request) throws IOException {
+        Fields query = request.query();
+        return switch (request.method() + " " + request.path()) {
+            case "GET /api/overview" -> broker.overview(caller);
+            case "GET /api/topics" -> Map.of("topics", topics.list(caller));
+            case "POST /api/topics" -> topicsApi.create(caller, request.json());
+            case "GET /api/groups" -> Map.of("groups", groups.list(caller));
+            case "GET /api/group" -> groups.describe(caller, query.text("id"), pageOf(query));
+            case "DELETE /api/group" -> groupsApi.delete(caller, query.text("id"));
+            case "POST /api/group/reset" -> groupsApi.reset(caller, query.text("id"), request.json());
+            default -> throw noRoute();
+        };
+    }
+
+    private Object routeTopic(Caller caller, Request request) throws IOException {
+        String rest = request.path().substring(TOPIC_PREFIX.length());
+        String name = rest.contains("/") ? rest.substring(0, rest.indexOf('/')) : rest;
+        return switch (request.method() + rest.substring(name.length())) {
+            case "GET" -> topics.describe(caller, name, pageOf(request.query()));
+            case "DELETE" -> topicsApi.delete(caller, name);
+            case "GET/settings" -> topicsApi.settings(caller, name);
+            case "PATCH/settings" -> topicsApi.changeSettings(caller, name, request.json());
+            case "GET/records" -> recordsApi.browse(caller, name, request.query());
+            case "GET/record" -> recordsApi.one(caller, name, request.query());
+            case "POST/records" -> recordsApi.send(caller, name, request.json());
+            default -> throw noRoute();
+        };
+    }
+
+    private static Page pageOf(Fields query) {
+        return new Page((int) query.number("skip", 0, Integer.MAX_VALUE, 0), (int) query.number("limit", 0, 200, 50));
+    }
+
+    private static HttpError noRoute() {
+        return new HttpError(404, "The API has no such route. docs/console.md lists them.");
+    }
+
+    private static int statusOf(ErrorCode error) {
+        return switch (error) {
+            case UNKNOWN_TOPIC_OR_PARTITION, UNKNOWN_TOPIC_ID, GROUP_ID_NOT_FOUND -> 404;
+            case TOPIC_AUTHORIZATION_FAILED,
+                    GROUP_AUTHORIZATION_FAILED,
+                    CLUSTER_AUTHORIZATION_FAILED,
+                    TOPIC_DELETION_DISABLED -> 403;
+            case TOPIC_ALREADY_EXISTS, NON_EMPTY_GROUP, UNKNOWN_MEMBER_ID, OFFSET_OUT_OF_RANGE -> 409;
+            case MESSAGE_TOO_LARGE -> 413;
+            case KAFKA_STORAGE_ERROR, COORDINATOR_NOT_AVAILABLE -> 503;
+            case UNKNOWN_SERVER_ERROR, CORRUPT_MESSAGE -> 500;
+            default -> 400;
+        };
+    }
+}

@@ -1,0 +1,146 @@
+package dev.sololog.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
+import dev.sololog.http.Fields;
+import dev.sololog.http.HttpError;
+import dev.sololog.http.Request;
+import dev.sololog.http.Response;
+import dev.sololog.security.Caller;
+import dev.sololog.security.Logins;
+import dev.sololog.storage.time.Clock;
+import io.netty.handler.codec.http.cookie.Cookie;
+import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides who a request comes from, and whether the console is open to them at all. Any thread may use it. */
+public final class Gate {
+    private static final String LISTENER_NAME = "HTTP";
+
+    private final BrokerConfig config;
+    private final Logins logins;
+    private final Sessions sessions;
+    private final boolean loopback;
+    private final boolean hasTls;
+    /** Cookies do not tell ports apart, so the name does. */
+    private final String cookieName;
+
+    public Gate(BrokerConfig config, InetSocketAddress bound, boolean hasTls, Logins logins, Clock clock) {
+        this.config = config;
+        this.logins = logins;
+        this.sessions = new Sessions(logins, clock);
+        this.loopback = bound.getAddress().isLoopbackAddress();
+        this.hasTls = hasTls;
+        this.cookieName = "sololog-" + bound.getPort();
+    }
+
+    /** Throws unless the console is open to this request. */
+    Caller admit(Request request) {
+        if (config.isSecured()) {
+            return requireLogin(request);
+        }
+        refuseIf(whyOff(request));
+        return new Caller(Caller.ANONYMOUS, request.remote(), LISTENER_NAME, "console");
+    }
+
+    /** A browser has a session, and a script sends Basic authentication. */
+    public Caller requireLogin(Request request) {
+        refuseIf(whyNoLogin(request));
+        String user = userOf(request);
+        if (user == null) {
+            throw new HttpError(401, "Log in as one of the broker's SASL users.");
+        }
+        return new Caller(Caller.principalOf(user), request.remote(), LISTENER_NAME, "console");
+    }
+
+    private @Nullable String whyOff(Request request) {
+        if (config.isSecured()) {
+            return whyNoLogin(request);
+        }
+        return loopback || config.get(BrokerSettings.HTTP_ALLOW_ANONYMOUS)
+                ? null
+                : "http.listener reaches beyond this machine and the broker has no authentication, so anyone could read and"
+                        + " delete its data. Bind it to 127.0.0.1, add SASL users, or set http.allow.anonymous=true.";
+    }
+
+    private @Nullable String whyNoLogin(Request request) {
+        if (!logins.hasUsers()) {
+            return "This needs a SASL user's login, and the broker has no such users. Add one with kafka-configs.sh.";
+        }
+        if (loopback || request.isSecure()) {
+            return null;
+        }
+        return "http.listener reaches beyond this machine, so passwords may travel only over HTTPS. "
+                + (hasTls
+                        ? "Open this address with https:// in place of http://."
+                        : "Set ssl.keystore.location, or bind it to 127.0.0.1.");
+    }
+
+    private static void refuseIf(@Nullable String reason) {
+        if (reason != null) {
+            throw new HttpError(403, reason);
+        }
+    }
+
+    private @Nullable String userOf(Request request) {
+        String[] authorization = request.header("Authorization").split(" ", 2);
+        if (authorization.length < 2 || !authorization[0].equalsIgnoreCase("Basic")) {
+            return sessions.userOf(tokenOf(request));
+        }
+        try {
+            String[] pair = new String(Base64.getDecoder().decode(authorization[1].strip()), UTF_8).split(":", 2);
+            return pair.length == 2 && sessions.verify(pair[0], pair[1], request.remote()) ? pair[0] : null;
+        } catch (IllegalArgumentException notBase64) {
+            return null;
+        }
+    }
+
+    private String tokenOf(Request request) {
+        return ServerCookieDecoder.STRICT.decodeAll(request.header("Cookie")).stream()
+                .filter(cookie -> cookie.name().equals(cookieName))
+                .map(Cookie::value)
+                .findFirst()
+                .orElse("");
+    }
+
+    Response serveSession(Request request) {
+        return switch (request.method()) {
+            case "GET" -> Response.json(200, describe(request));
+            case "POST" -> logIn(request);
+            case "DELETE" -> {
+                sessions.close(tokenOf(request));
+                yield withCookie(request, "", 0);
+            }
+            default -> throw new HttpError(404, "A session takes GET, POST and DELETE.");
+        };
+    }
+
+    private Map<String, String> describe(Request request) {
+        String reason = whyOff(request);
+        if (reason != null || !config.isSecured()) {
+            return reason != null ? Map.of("access", "off", "reason", reason) : Map.of("access", "granted");
+        }
+        String user = userOf(request);
+        return user == null ? Map.of("access", "login") : Map.of("access", "granted", "user", user);
+    }
+
+    private Response logIn(Request request) {
+        refuseIf(whyNoLogin(request));
+        Fields body = request.json().allow("user", "password");
+        String token = sessions.open(body.text("user"), body.text("password"), request.remote());
+        if (token == null) {
+            throw new HttpError(401, "The user or the password is wrong.");
+        }
+        return withCookie(request, token, Sessions.LIFETIME_MS / 1000);
+    }
+
+    private Response withCookie(Request request, String token, long seconds) {
+        String traits = "; Max-Age=" + seconds + "; HttpOnly; SameSite=Strict" + (request.isSecure() ? "; Secure" : "");
+        return Response.json(200, Map.of()).with("Set-Cookie", cookieName + "=" + token + traits);
+    }
+}

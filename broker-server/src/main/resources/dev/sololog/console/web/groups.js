@@ -1,0 +1,26 @@
+import { groupLink } from "./api.js";
+import { h } from "./dom.js";
+import { count } from "./format.js";
+import { badge, blank, heading, searchableList } from "./widgets.js";
+
+export const groupName = (id) => id || "(no name)";
+
+/** Kafka's name for the state, as words. */
+export const stateBadge = (state) => badge(state.replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`), { Stable: "good", Empty: "" }[state] ?? "warn");
+
+export async function groupsPage(view) {
+  const [list, setItems] = searchableList(view, {
+    noun: "groups",
+    textOf: (group) => [group.id, ...group.topics].join(" "),
+    columns: [
+      ["Group", "", (group) => h("a.name", { href: groupLink(group.id) }, groupName(group.id))],
+      ["State", "", (group) => stateBadge(group.state)],
+      ["Topics", ".wide-only.quiet", ({ topics }) => topics.slice(0, 3).join(", ") + (topics.length > 3 ? ` and ${topics.length - 3} more` : "")],
+      ["Members", ".number.wide-only", (group) => count(group.members)],
+      ["Lag", ".number", (group) => (group.partitions ? count(group.lag) : "–")],
+    ],
+    ifNone: () => blank("No groups yet", "A group appears when its first consumer joins:", h("pre", "bin/kafka-console-consumer.sh --topic orders --group billing")),
+  });
+  await view.poll(async () => setItems((await view.get("groups")).groups), 4000);
+  view.show("Groups", heading(h("h1", "Consumer groups")), list);
+}

@@ -1,0 +1,52 @@
+// The frame round a topic's three tabs.
+
+import { call, topicLink, topicPath } from "./api.js";
+import { fill, h } from "./dom.js";
+import { bytes, plural, retention } from "./format.js";
+import { partitionsTab } from "./partitions.js";
+import { recordsTab } from "./records.js";
+import { settingsTab } from "./settings.js";
+import { button, confirmDeletion, dialog, field, heading, input, pairs, toast } from "./widgets.js";
+
+const TABS = [["", "Records", recordsTab], ["partitions", "Partitions", partitionsTab], ["settings", "Settings", settingsTab]];
+
+export async function topicPage(view, name, tab) {
+  let topic;
+  const facts = h("p.quiet");
+  await view.poll(async () => {
+    ({ topic } = await view.get(topicPath(name), { limit: 0 }));
+    fill(facts, `${plural(topic.partitions, "partition")} · ${plural(topic.records, "offset")} · ${bytes(topic.bytes)} · Retention: ${retention(topic)}`);
+  });
+  const chosen = TABS.find(([path]) => path === tab) ?? TABS[0];
+  const links = TABS.map(([path, title]) => h("a", { href: topicLink(name, path && `/${path}`), "aria-current": path === chosen[0] && "page" }, title));
+  const actions = !topic.internal && [button(".danger", "Delete", () => deleteTopic(topic)), button(".primary", "Send a record", () => sendRecord(view, topic))];
+  view.show(name,
+    heading([h("a.small", { href: "#/topics" }, "Topics"), h("h1", name), facts], actions),
+    h("nav.tabs", { "aria-label": "Topic" }, links),
+    await chosen[2](view, topic));
+}
+
+function deleteTopic({ name, bytes: size }) {
+  confirmDeletion("topic", name, `Its records (${bytes(size)}) and every group's offsets in it go for good.`, async () => {
+    await call("DELETE", topicPath(name));
+    toast(`Deleted ${name}`);
+    location.hash = "#/topics";
+  });
+}
+
+function sendRecord(view, topic) {
+  const value = h("textarea", { name: "value", rows: 6, spellcheck: "false" });
+  const tombstone = h("input", { type: "checkbox", onchange: () => (value.disabled = tombstone.checked) });
+  dialog(`Send a record to ${topic.name}`, [
+    field("Key", input("key", { placeholder: "None" })),
+    field("Value", value),
+    h("label.row", tombstone, "Send a tombstone, with no value"),
+    field("Headers", h("textarea", { name: "headers", rows: 2, spellcheck: "false" }), "Optional. One name=value a line."),
+    topic.partitions > 1 && field("Partition", input("partition", { type: "number", min: 0, max: topic.partitions - 1, placeholder: "By key, as the Java client chooses" })),
+  ], h("button.primary", "Send"), async ({ key, headers, partition }) => {
+    const record = { key: key || null, value: tombstone.checked ? null : value.value, headers: pairs(headers, "header"), partition: partition || null };
+    const sent = await call("POST", topicPath(topic.name, "/records"), record);
+    toast(`Sent to partition ${sent.partition}, offset ${sent.offset}`);
+    view.reload();
+  });
+}

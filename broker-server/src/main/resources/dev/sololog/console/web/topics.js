@@ -1,0 +1,33 @@
+import { call, topicLink } from "./api.js";
+import { h } from "./dom.js";
+import { bytes, count, retention } from "./format.js";
+import { badge, blank, button, dialog, field, heading, input, pairs, searchableList, toast } from "./widgets.js";
+
+export async function topicsPage(view) {
+  const [list, setItems] = searchableList(view, {
+    noun: "topics",
+    textOf: (topic) => topic.name,
+    columns: [
+      ["Name", "", (topic) => [h("a.name", { href: topicLink(topic.name) }, topic.name), topic.internal && [" ", badge("internal")]]],
+      ["Partitions", ".number", (topic) => count(topic.partitions)],
+      ["Offsets held", ".number.wide-only", (topic) => count(topic.records)],
+      ["Size", ".number", (topic) => bytes(topic.bytes)],
+      ["Retention", ".wide-only", retention],
+    ],
+    ifNone: () => blank("No topics yet", "Create one here, or from a shell:", h("pre", "bin/kafka-topics.sh --create --topic orders")),
+  });
+  await view.poll(async () => setItems((await view.get("topics")).topics.sort((a, b) => a.internal - b.internal)), 4000);
+  view.show("Topics", heading(h("h1", "Topics"), button(".primary", "Create topic", createTopic)), list);
+}
+
+function createTopic() {
+  dialog("Create a topic", [
+    field("Name", input("name", { required: true }), "Letters, digits, dots, underscores and hyphens."),
+    field("Partitions", input("partitions", { type: "number", min: 1, placeholder: "The broker's default" })),
+    field("Settings", h("textarea", { name: "settings", rows: 3, placeholder: "retention.ms=86400000" }), "Optional. One name=value a line."),
+  ], h("button.primary", "Create"), async ({ name, partitions, settings }) => {
+    const created = await call("POST", "topics", { name: name.trim(), partitions: partitions || null, settings: pairs(settings, "setting") });
+    toast(`Created ${created.name}`);
+    location.hash = topicLink(created.name);
+  });
+}

@@ -1,0 +1,205 @@
+package dev.sololog.security;
+
+import static dev.sololog.security.Clients.SASL_BROKER;
+import static dev.sololog.security.Clients.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.broker.TestBroker;
+import dev.sololog.broker.WebClient;
+import dev.sololog.broker.WebClient.Reply;
+import dev.sololog.storage.time.FakeClock;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Who may use the console. A listener on all interfaces counts as beyond loopback, wherever the client is. */
+class ConsoleAccessTest {
+    private static final String EVERYWHERE = "http.listener=0.0.0.0:0";
+
+    @TempDir
+    Path folder;
+
+    private final FakeClock clock = new FakeClock();
+    private TestBroker broker;
+
+    @AfterEach
+    void stop() {
+        broker.close();
+    }
+
+    private WebClient start(String[] settings, String... more) {
+        broker = new TestBroker(
+                folder.resolve("data"), Clients.machine(clock), with(with(settings, WebClient.ANY_PORT), more));
+        return web();
+    }
+
+    private WebClient web(String... headers) {
+        return new WebClient(broker, headers);
+    }
+
+    private static String basic(String user, String password) {
+        return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+    }
+
+    private WebClient logIn(String user, String password) {
+        Reply reply = web().send("POST", "/api/session", "{'user':'" + user + "','password':'" + password + "'}");
+        assertThat(reply.head()).contains("HttpOnly; SameSite=Strict");
+        return web("Cookie: other=1; " + reply.head().split("Set-Cookie: ")[1].split(";")[0]);
+    }
+
+    @Test
+    void otherSitesCanNeitherReadNorChange() {
+        WebClient web = start(new String[] {"http.allowed.hosts=Kafka.Example"});
+        assertThat(web.get("/").head()).contains("200 OK", "default-src 'none'").doesNotContain("unsafe");
+        assertThat(web.get("/../../config/foreign-keys.txt").status()).isEqualTo(404);
+        for (String host : List.of("kafka.example:1", "localhost", "127.0.0.1:1", "[::1]:1")) {
+            assertThat(web("Host: " + host).get("/api/topics").status())
+                    .as(host)
+                    .isEqualTo(200);
+        }
+        WebClient stranger = web("Host: localhost.other.example");
+        assertThat(stranger.get("/").status()).isEqualTo(403);
+        assertThat(stranger.get("/api/topics").at("error")).asString().contains("http.allowed.hosts");
+        assertThat(stranger.get("/health/ready").status()).isEqualTo(200);
+
+        for (String header : List.of(
+                "Origin: http://other.example",
+                "Origin: null",
+                "Origin: http://localhost:1",
+                "Sec-Fetch-Site: same-site")) {
+            assertThat(web(header).send("POST", "/api/topics", "{'name':'t'}").status())
+                    .as(header)
+                    .isEqualTo(403);
+        }
+        assertThat(web("Content-Type: text/plain")
+                        .send("POST", "/api/topics", "{'name':'t'}")
+                        .status())
+                .isEqualTo(415);
+        assertThat(web("Origin: http://localhost:" + web.port())
+                        .send("POST", "/api/topics", "{'name':'t'}")
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void beyondLoopbackAnOpenBrokerNeedsConsent() {
+        WebClient web = start(new String[0], EVERYWHERE);
+        assertThat(web.get("/api/session").at("reason")).asString().contains("http.allow.anonymous=true");
+        assertThat(web.get("/api/topics").status()).isEqualTo(403);
+        assertThat(web.get("/metrics").status()).isEqualTo(200);
+        broker.restart("http.allow.anonymous=true");
+        assertThat(web.get("/api/topics").status()).isEqualTo(200);
+    }
+
+    @Test
+    void aSecuredBrokerWantsALoginWhichEnds() {
+        WebClient web = start(SASL_BROKER, "http.allow.anonymous=true");
+        assertThat(web.get("/api/session").at("access")).isEqualTo("login");
+        assertThat(web.get("/api/topics").status()).isEqualTo(401);
+        assertThat(web.get("/metrics").status()).isEqualTo(200);
+        assertThat(web("Authorization: Basic !").get("/api/topics").status()).isEqualTo(401);
+        assertThat(web("Authorization: " + basic("bob", "bob-secret"))
+                        .get("/api/topics")
+                        .status())
+                .isEqualTo(200);
+
+        WebClient alice = logIn("alice", "alice-secret");
+        WebClient bob = logIn("bob", "bob-secret");
+        assertThat(alice.get("/api/session").at("user")).isEqualTo("alice");
+        alice.send("DELETE", "/api/session", "");
+        assertThat(alice.get("/api/topics").status()).isEqualTo(401);
+        assertThat(bob.get("/api/topics").status()).isEqualTo(200);
+        clock.advance(Duration.ofHours(12).toMillis());
+        assertThat(bob.get("/api/topics").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aNewPasswordEndsThatUsersSessions() throws Exception {
+        start(SASL_BROKER);
+        setPassword("carol", "first");
+        WebClient carol = logIn("carol", "first");
+        setPassword("dave", "other");
+        assertThat(carol.get("/api/topics").status()).isEqualTo(200);
+        setPassword("carol", "second");
+        assertThat(carol.get("/api/topics").status()).isEqualTo(401);
+    }
+
+    private void setPassword(String user, String password) throws Exception {
+        ScramCredentialInfo info =
+                new ScramCredentialInfo(org.apache.kafka.clients.admin.ScramMechanism.SCRAM_SHA_256, 4096);
+        try (Admin admin = Clients.admin(broker, Clients.as("admin"))) {
+            admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(user, info, password)))
+                    .all()
+                    .get();
+        }
+    }
+
+    @Test
+    void wrongPasswordsAreSlowedAndMetricsCanAskForOne() {
+        WebClient web = start(SASL_BROKER, "http.metrics.login=true");
+        WebClient right = web("Authorization: " + basic("bob", "bob-secret"));
+        assertThat(web.get("/metrics").status()).isEqualTo(401);
+        assertThat(web.get("/health/ready").status()).isEqualTo(200);
+        for (int i = 0; i < 10; i++) {
+            assertThat(web("Authorization: " + basic("bob", "wrong"))
+                            .get("/metrics")
+                            .status())
+                    .isEqualTo(401);
+        }
+        assertThat(right.get("/metrics").status()).isEqualTo(429);
+        clock.advance(60_000);
+        assertThat(right.get("/metrics").status()).isEqualTo(200);
+    }
+
+    @Test
+    void withNoUsersItIsOff() {
+        WebClient web =
+                start(new String[] {"listeners=SASL_PLAINTEXT://127.0.0.1:0", "sasl.enabled.mechanisms=SCRAM-SHA-256"});
+        assertThat(web.get("/api/session").at("reason")).asString().contains("no such users");
+        assertThat(web.get("/api/topics").status()).isEqualTo(403);
+    }
+
+    @Test
+    void beyondLoopbackPasswordsTravelOnlyOverHttps() throws Exception {
+        Certified authority = Certified.authority("CN=authority");
+        Path keys = authority
+                .sign("CN=broker")
+                .keyStore(folder.resolve("keys.p12"), "PKCS12", "store-secret", "store-secret");
+        start(SASL_BROKER, EVERYWHERE);
+        WebClient plain = web("Authorization: " + basic("bob", "bob-secret"));
+        assertThat(plain.get("/api/topics").at("error")).asString().contains("ssl.keystore.location");
+
+        broker.restart("ssl.keystore.location=" + keys, "ssl.keystore.password=store-secret");
+        assertThat(plain.get("/api/topics").at("error")).asString().contains("https://");
+        assertThat(plain.send("POST", "/api/session", "{'user':'bob','password':'bob-secret'}")
+                        .status())
+                .isEqualTo(403);
+        assertThat(plain.get("/health/ready").status()).isEqualTo(200);
+
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(authority.asTrusted("PKCS12"));
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        HttpRequest login = HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + plain.port() + "/api/session"))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString("{\"user\":\"bob\",\"password\":\"bob-secret\"}"))
+                .build();
+        HttpResponse<String> reply =
+                HttpClient.newBuilder().sslContext(context).build().send(login, HttpResponse.BodyHandlers.ofString());
+        assertThat(reply.headers().firstValue("Set-Cookie").orElseThrow()).endsWith("; Secure");
+    }
+}
