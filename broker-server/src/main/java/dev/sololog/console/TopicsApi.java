@@ -36,12 +36,7 @@ final class TopicsApi {
     }
 
     Object delete(Caller caller, String name) {
-        return Map.of(
-                "name",
-                backend.topicAdmin()
-                        .delete(caller, topics -> topics.require(name))
-                        .join()
-                        .name());
+        return Map.of("name", backend.topicAdmin().delete(caller, name).join().name());
     }
 
     Object settings(Caller caller, String name) {
