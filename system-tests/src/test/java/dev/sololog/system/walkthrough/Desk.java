@@ -10,6 +10,10 @@ import java.util.List;
 
 /** Where a person types the commands of {@code bin/}, with a broker on a free port. One thread owns it. */
 final class Desk implements AutoCloseable {
+    /** The tools give up after 10 s, which a crowded machine can take to run them. */
+    private static final String PATIENT =
+            " --command-property default.api.timeout.ms=100000 --command-property max.block.ms=100000";
+
     final String address = "localhost:" + Ports.free();
     final Path folder;
     private Running broker;
@@ -39,7 +43,7 @@ final class Desk implements AutoCloseable {
 
     /** A script and its arguments, split at spaces, aimed at the broker. */
     Command command(String line) {
-        String[] words = line.split(" ");
+        String[] words = (line + PATIENT).split(" ");
         return Checkout.script(words[0], "--bootstrap-server", address)
                 .with(Arrays.copyOfRange(words, 1, words.length));
     }
@@ -52,13 +56,13 @@ final class Desk implements AutoCloseable {
     /** Starts a command on a pseudo-terminal, which merges its two output streams. */
     Running onTerminal(String line) {
         // A job in the background inherits an ignored SIGINT, which a person's terminal does not.
-        String typed = "exec env --default-signal=INT bin/" + line + " --bootstrap-server " + address;
+        String typed = "exec env --default-signal=INT bin/" + line + PATIENT + " --bootstrap-server " + address;
         return inCheckout("script", "--quiet", "--return", "--command", typed, "/dev/null");
     }
 
     /** Starts {@code tail -f -n0 file | line}. */
     Running follow(Path file, String line) {
-        String typed = "tail -f -n0 \"$0\" | bin/" + line + " --bootstrap-server=" + address;
+        String typed = "tail -f -n0 \"$0\" | bin/" + line + PATIENT + " --bootstrap-server=" + address;
         return inCheckout("sh", "-c", typed, file.toString());
     }
 
