@@ -6,6 +6,7 @@ import dev.sololog.metadata.Topic;
 import dev.sololog.monitor.Footprint;
 import dev.sololog.monitor.Health;
 import dev.sololog.monitor.Observed;
+import dev.sololog.schedule.RoomStatus;
 import dev.sololog.security.Caller;
 import dev.sololog.storage.cleaner.RetentionPlan;
 import dev.sololog.storage.log.Log;
@@ -15,7 +16,8 @@ import dev.sololog.storage.segment.SegmentSummary;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows topics down to their segments. It waits for the device. */
@@ -29,10 +31,11 @@ public final class TopicInspector {
             int partitions,
             long records,
             long bytes,
-            @Nullable Retention retention) {}
+            @Nullable Retention retention,
+            @Nullable RoomStatus room) {}
 
     /** Shown, like when each segment goes, only to those who may see the topic's settings. */
-    public record Retention(String cleanupPolicy, long ms, long bytes) {}
+    public record Retention(String cleanupPolicy, long ms, long bytes, boolean exact) {}
 
     public record Detail(Summary topic, long nowMs, long checkIntervalMs, List<PartitionView> partitions) {}
 
@@ -55,7 +58,8 @@ public final class TopicInspector {
             @Nullable Long firstMs,
             @Nullable Long lastMs,
             @Nullable String rule,
-            @Nullable Long deleteMs) {}
+            @Nullable Long deleteMs,
+            List<Reason> reasons) {}
 
     private final Observed broker;
     private final Rights rights;
@@ -95,7 +99,9 @@ public final class TopicInspector {
         Retention retention = new Retention(
                 String.join(",", topic.config().get(TopicSettings.CLEANUP_POLICY)),
                 policy.retentionMs(),
-                policy.retentionBytes());
+                policy.retentionBytes(),
+                policy.isExact());
+        boolean seesSettings = rights.seesSettings(caller, topic.name());
         return new Summary(
                 topic.name(),
                 topic.isInternal(),
@@ -105,16 +111,25 @@ public final class TopicInspector {
                         .mapToLong(offsets -> offsets.highWatermark() - offsets.start())
                         .sum(),
                 Footprint.of(topic.logs()).bytes(),
-                rights.seesSettings(caller, topic.name()) ? retention : null);
+                seesSettings ? retention : null,
+                seesSettings && topic.isWaitingRoom() ? roomOf(topic) : null);
     }
 
-    private static PartitionView view(Log log, long nowMs, boolean withRules) {
+    private @Nullable RoomStatus roomOf(Topic topic) {
+        return broker.scheduler().status().stream()
+                .filter(room -> room.topic().equals(topic.name()))
+                .findAny()
+                .orElse(null);
+    }
+
+    private PartitionView view(Log log, long nowMs, boolean withRules) {
         List<SegmentView> segments = new ArrayList<>();
         String problem = Health.problemOf(log);
         try {
             RetentionPlan plan = new RetentionPlan(log, nowMs);
+            Function<RetentionPlan.Fate, List<Reason>> reasons = withRules ? explainer(log, nowMs) : fate -> List.of();
             for (RetentionPlan.Fate fate = plan.next(); fate != null; fate = plan.next()) {
-                segments.add(view(fate, withRules));
+                segments.add(view(fate, fate.segment().sizeBytes() == 0 ? List.of() : reasons.apply(fate)));
             }
         } catch (IOException e) {
             problem = "Not all segments could be read: " + e.getMessage();
@@ -130,7 +145,21 @@ public final class TopicInspector {
                 log.id().partition(), offsets.start(), offsets.highWatermark(), bytes, problem, count, segments);
     }
 
-    private static SegmentView view(RetentionPlan.Fate fate, boolean withRule) {
+    private Function<RetentionPlan.Fate, List<Reason>> explainer(Log log, long nowMs) throws IOException {
+        DeletionReasons deletion =
+                new DeletionReasons(log, broker.cleaner().budget().budget(), nowMs);
+        if (!log.config().cleanup().compact()) {
+            return deletion::of;
+        }
+        CompactionReasons compaction =
+                new CompactionReasons(log, broker.topics().config().get(BrokerSettings.LOG_CLEANER_ENABLE), nowMs);
+        return fate -> fate.rule() == RetentionPlan.Rule.DELETED
+                ? deletion.of(fate)
+                : Stream.concat(deletion.of(fate).stream(), Stream.of(compaction.of(fate)))
+                        .toList();
+    }
+
+    private static SegmentView view(RetentionPlan.Fate fate, List<Reason> reasons) {
         SegmentSummary segment = fate.segment();
         boolean empty = segment.sizeBytes() == 0;
         return new SegmentView(
@@ -140,7 +169,8 @@ public final class TopicInspector {
                 fate.active(),
                 empty ? null : segment.arrivals().firstMs(),
                 empty ? null : segment.arrivals().lastMs(),
-                empty || !withRule ? null : fate.rule().name().toLowerCase(Locale.ROOT),
-                empty || !withRule || fate.dueMs() == RetentionPlan.NO_DATE ? null : fate.dueMs());
+                reasons.isEmpty() ? null : reasons.get(0).kind(),
+                reasons.isEmpty() || fate.dueMs() == RetentionPlan.NO_DATE ? null : fate.dueMs(),
+                reasons);
     }
 }

@@ -11,9 +11,12 @@ import dev.sololog.security.acl.Operation;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -22,6 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntryFilter;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -162,6 +166,13 @@ class AclTest {
                     .hasCauseInstanceOf(TopicAuthorizationException.class);
             add("ALLOW bob WRITE TOPIC payments");
             bob.createTopics(room).all().get();
+
+            var redirect = Map.<ConfigResource, Collection<AlterConfigOp>>of(
+                    new ConfigResource(ConfigResource.Type.TOPIC, "room"),
+                    List.of(new AlterConfigOp(
+                            new ConfigEntry("schedule.target.topic", "salaries"), AlterConfigOp.OpType.SET)));
+            assertThatThrownBy(() -> bob.incrementalAlterConfigs(redirect).all().get())
+                    .hasCauseInstanceOf(TopicAuthorizationException.class);
         }
     }
 }

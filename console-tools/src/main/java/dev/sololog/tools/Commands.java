@@ -7,6 +7,7 @@ import dev.sololog.tools.cluster.ApiVersionsTool;
 import dev.sololog.tools.cluster.ClusterTool;
 import dev.sololog.tools.cluster.HealthTool;
 import dev.sololog.tools.cluster.LogDirsTool;
+import dev.sololog.tools.cluster.RetentionTool;
 import dev.sololog.tools.configs.ConfigsTool;
 import dev.sololog.tools.consume.ConsumeTool;
 import dev.sololog.tools.dump.DumpLogTool;
@@ -42,6 +43,7 @@ final class Commands {
             "acls",
             "cluster",
             "health",
+            "retention",
             "storage",
             "verify",
             "repair",
@@ -57,8 +59,8 @@ final class Commands {
     /** The commands that stand in for one of Kafka's scripts, and so have an alias in {@code bin/}. */
     static List<String> aliased() {
         return NAMES.stream()
-                .filter(name ->
-                        !List.of("health", "verify", "repair", "completion").contains(name))
+                .filter(name -> !List.of("health", "retention", "verify", "repair", "completion")
+                        .contains(name))
                 .toList();
     }
 
@@ -80,6 +82,7 @@ final class Commands {
             case "acls" -> new AclsTool();
             case "metadata-shell" -> new ShellTool();
             case "health" -> new HealthTool();
+            case "retention" -> new RetentionTool();
             case "cluster" -> new ClusterTool();
             case "broker-api-versions" -> new ApiVersionsTool();
             case "producer-perf-test" -> new ProducerPerfTool();

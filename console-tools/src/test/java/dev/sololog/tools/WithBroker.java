@@ -54,6 +54,10 @@ abstract class WithBroker {
         return "127.0.0.1:" + broker.listeners().get(0).port();
     }
 
+    String httpAddress() {
+        return "127.0.0.1:" + broker.httpAddress().orElseThrow().getPort();
+    }
+
     String[] args(String line, Object... more) {
         List<String> args = new ArrayList<>(List.of(Run.words(line, more)));
         args.addAll(1, List.of("--bootstrap-server", address()));

@@ -35,7 +35,7 @@ export function moment(ms, withMillis = false) {
 export function retention(topic) {
   if (!topic.retention) return "hidden by ACLs";
   const { cleanupPolicy, ms: retentionMs, bytes: retentionBytes } = topic.retention;
-  const limits = [retentionMs >= 0 && duration(retentionMs), retentionBytes >= 0 && `${bytes(retentionBytes)} a partition`];
+  const limits = [retentionMs >= 0 && `${topic.retention.exact ? "exactly " : ""}${duration(retentionMs)}`, retentionBytes >= 0 && `${bytes(retentionBytes)} a partition`];
   const deletes = cleanupPolicy.includes("delete") && limits.filter(Boolean).join(" or ");
   return [cleanupPolicy.includes("compact") && "compacted", deletes].filter(Boolean).join(", ") || "unlimited";
 }

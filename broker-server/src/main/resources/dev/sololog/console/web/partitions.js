@@ -5,17 +5,7 @@ import { fill, h } from "./dom.js";
 import { bytes, count, duration, moment, plural } from "./format.js";
 import { PAGE_SIZE, badge, pager, skipOf, table } from "./widgets.js";
 
-const REASONS = {
-  deleted: "Its records are already deleted.",
-  age: "retention.ms after its newest record.",
-  size: "retention.bytes, once newer segments fill it.",
-  older_segment: "It waits for an older segment.",
-  open_transaction: "An open transaction holds it.",
-  undelivered: "It has records that wait for their delivery.",
-  compact_only: "cleanup.policy does not include delete.",
-  no_limit: "retention.ms and retention.bytes are both -1.",
-};
-const UNDATED = { size: "When the log outgrows it", older_segment: "After an older one", open_transaction: "After a transaction ends", undelivered: "After delivery" };
+const UNDATED = { size: "When the log outgrows it", older_segment: "After an older one", open_transaction: "After a transaction ends", undelivered: "After delivery", budget: "When the budget fills" };
 
 export async function partitionsTab(view, topic) {
   const card = h("section.card");
@@ -59,7 +49,8 @@ function offsetsOf(topic, { partition, startOffset, endOffset }) {
 function whenOf(segment, nowMs) {
   if (!segment?.rule) return h("span.quiet", "–");
   if (segment.deleteMs == null) return UNDATED[segment.rule] ?? "Never";
-  return segment.deleteMs <= nowMs ? "At the next check" : h("span", { title: moment(segment.deleteMs) }, `In ${duration(segment.deleteMs - nowMs)}`);
+  const isExact = segment.reasons.some(({ kind }) => kind === "exact" || kind === "erasure");
+  return segment.deleteMs <= nowMs ? (isExact ? "Being erased" : "At the next check") : h("span", { title: moment(segment.deleteMs) }, `In ${duration(segment.deleteMs - nowMs)}`);
 }
 
 function track({ segments, segmentCount }, sinceMs, nowMs) {
@@ -76,7 +67,7 @@ function track({ segments, segmentCount }, sinceMs, nowMs) {
 }
 
 function segmentTable({ segments, segmentCount, problem }, nowMs) {
-  const why = (segment) => segment.rule && REASONS[segment.rule] + (segment.active && segment.rule === "age" ? " Each new record puts that off." : "");
+  const why = ({ reasons }) => reasons.map(({ message, remedy }) => h("div", `${message} ${remedy}`));
   return h("div.stack",
     problem && h("p.notice.bad", problem),
     table([

@@ -2,7 +2,7 @@
 
 import { call, topicLink, topicPath } from "./api.js";
 import { fill, h } from "./dom.js";
-import { bytes, plural, retention } from "./format.js";
+import { bytes, count, millis, plural, retention } from "./format.js";
 import { partitionsTab } from "./partitions.js";
 import { recordsTab } from "./records.js";
 import { settingsTab } from "./settings.js";
@@ -13,17 +13,26 @@ const TABS = [["", "Records", recordsTab], ["partitions", "Partitions", partitio
 export async function topicPage(view, name, tab) {
   let topic;
   const facts = h("p.quiet");
+  const waiting = h("div");
   await view.poll(async () => {
     ({ topic } = await view.get(topicPath(name), { limit: 0 }));
     fill(facts, `${plural(topic.partitions, "partition")} · ${plural(topic.records, "offset")} · ${bytes(topic.bytes)} · Retention: ${retention(topic)}`);
+    fill(waiting, topic.room && roomFacts(topic.room));
   });
   const chosen = TABS.find(([path]) => path === tab) ?? TABS[0];
   const links = TABS.map(([path, title]) => h("a", { href: topicLink(name, path && `/${path}`), "aria-current": path === chosen[0] && "page" }, title));
   const actions = !topic.internal && [button(".danger", "Delete", () => deleteTopic(topic)), button(".primary", "Send a record", () => sendRecord(view, topic))];
   view.show(name,
-    heading([h("a.small", { href: "#/topics" }, "Topics"), h("h1", name), facts], actions),
+    heading([h("a.small", { href: "#/topics" }, "Topics"), h("h1", name), facts, waiting], actions),
     h("nav.tabs", { "aria-label": "Topic" }, links),
     await chosen[2](view, topic));
+}
+
+function roomFacts({ target, pending, delivered, latenessMs, problem }) {
+  return [
+    h("p.quiet", "Waiting room for ", h("a", { href: topicLink(target) }, target), ` · ${count(pending)} pending · ${count(delivered)} delivered since the start · ${millis(latenessMs)} late`),
+    problem && h("p.notice.bad", `Nothing is delivered, since ${problem}.`),
+  ];
 }
 
 function deleteTopic({ name, bytes: size }) {

@@ -52,8 +52,7 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
         return plan(log, wallMs, 0, 0);
     }
 
-    private static Optional<CompactionPlan> plan(Log log, long wallMs, long minLagMs, double minDirtyRatio)
-            throws IOException {
+    static Optional<CompactionPlan> plan(Log log, long wallMs, long minLagMs, double minDirtyRatio) throws IOException {
         LogConfig.Cleanup policy = log.config().cleanup();
         List<Source> sources = cleanable(log, wallMs, minLagMs);
         long firstDirtyOffset = -1;

@@ -84,6 +84,13 @@ class RetentionTest {
     }
 
     @Test
+    void thePlanStopsAtRecordsThatAreHeld() throws IOException {
+        Log log = segmentsOfOneRecord("held", retain(-1, 0), 3);
+        log.holdFrom(1);
+        assertThat(plan(log)).containsExactly("SIZE 0", "UNDELIVERED", "UNDELIVERED");
+    }
+
+    @Test
     void keepsAtLeastTheRetainedSize() {
         int size = batch(0, "k", "v").sizeInBytes();
         Log log = segmentsOfOneRecord("t", retain(-1, 2L * size + 1), 6);

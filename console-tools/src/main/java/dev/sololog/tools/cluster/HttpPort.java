@@ -1,0 +1,70 @@
+package dev.sololog.tools.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.tools.cli.Json;
+import dev.sololog.tools.cli.ToolException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.MalformedURLException;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The {@code --http} option, and the JSON that the broker serves there. */
+final class HttpPort {
+    private static final int CONNECT_TIMEOUT_MS = 5000;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
+
+    @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "The broker's http.listener. Default: 127.0.0.1:9095.")
+    String address = "127.0.0.1:9095";
+
+    /** The body of the reply, whatever its status. */
+    Map<?, ?> get(String path, Map<String, String> headers, int timeoutMs) throws IOException {
+        HttpURLConnection connection = (HttpURLConnection) url(path).openConnection(Proxy.NO_PROXY);
+        connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
+        connection.setReadTimeout(timeoutMs);
+        connection.setInstanceFollowRedirects(false);
+        headers.forEach(connection::setRequestProperty);
+        int status = connection.getResponseCode();
+        try (InputStream body = status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
+            if (body == null || !"application/json".equals(connection.getContentType())) {
+                throw new IOException("something else does, with status " + status);
+            }
+            String text = new String(body.readNBytes(MAX_REPLY_BYTES), UTF_8);
+            return Json.parse(text, "The reply") instanceof Map<?, ?> object ? object : Map.of();
+        }
+    }
+
+    ToolException unanswered(IOException cause) {
+        return new ToolException(
+                "No broker answers HTTP at " + address + " (" + cause.getMessage()
+                        + "). Start it, or give its http.listener with --http.",
+                cause);
+    }
+
+    private URL url(String path) {
+        String base =
+                address.contains("://") ? address : "http://" + (address.startsWith(":") ? "localhost" : "") + address;
+        String misuse = "--http takes HOST:PORT, not '" + address + "'.";
+        try {
+            URI uri = new URI(base).resolve(path);
+            if (uri.getHost() == null
+                    || uri.getPort() > 65_535
+                    || !List.of("http", "https").contains(uri.getScheme())) {
+                throw new ToolException(misuse);
+            }
+            return uri.toURL();
+        } catch (URISyntaxException | MalformedURLException e) {
+            throw new ToolException(misuse, e);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.sololog.storage.cleaner;
+
+import dev.sololog.storage.log.Log;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * What compaction would do to a log if it looked now. Finding out waits for the device.
+ *
+ * @param dirtyRatio the share that is not yet compacted, of the segments that may be
+ */
+public record CompactionOutlook(boolean isDue, double dirtyRatio) {
+    public static CompactionOutlook of(Log log, long wallMs) throws IOException {
+        Optional<CompactionPlan> atAnyRatio =
+                CompactionPlan.plan(log, wallMs, log.config().cleanup().minCompactionLagMs(), 0);
+        return new CompactionOutlook(
+                CompactionPlan.ifDue(log, wallMs).isPresent(),
+                atAnyRatio.map(CompactionPlan::dirtyRatio).orElse(0.0));
+    }
+}
