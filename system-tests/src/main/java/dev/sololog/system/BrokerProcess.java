@@ -54,6 +54,11 @@ public abstract sealed class BrokerProcess implements AutoCloseable permits Solo
         }
     }
 
+    /** Adds a listener, as {@code NAME://HOST:PORT}, from the next start on. */
+    public final void addListener(String listener) {
+        set("listeners=" + settings.get("listeners") + "," + listener);
+    }
+
     /** Adds JVM options from the next start on. */
     public final void addJvmOptions(String... options) {
         jvmOptions.addAll(List.of(options));

@@ -25,6 +25,7 @@ public final class Rows {
             "transactions",
             "compact",
             "tool",
+            "tls",
             GROWTH);
 
     private Rows() {}
@@ -39,6 +40,7 @@ public final class Rows {
         rows.put("durable-wide", new DurableRow(64));
         rows.put("fetch", new FetchRow());
         rows.put("client", new ClientRow());
+        rows.put("tls", new TlsRow());
         rows.put("latency", new LatencyRow());
         rows.put("join", new JoinRow());
         rows.put("partitions", new PartitionsRow());
