@@ -77,6 +77,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.sololog</groupId>
       <artifactId>storage-engine</artifactId>
       <type>test-jar</type>

@@ -47,16 +47,11 @@ public final class Broker implements AutoCloseable {
 
     /** Returns once clients are served. There is an HTTP port only if {@code http.listener} is set. */
     public static Broker start(BrokerConfig config) {
-        return start(config, config.isSet(BrokerSettings.HTTP_LISTENER));
+        return start(config, new SystemClock(), config.isSet(BrokerSettings.HTTP_LISTENER));
     }
 
-    /** As {@link #start}, but {@code http.listener} has its default, as suits a process of its own. */
-    public static Broker startStandalone(BrokerConfig config) {
-        return start(config, true);
-    }
-
-    private static Broker start(BrokerConfig config, boolean withHttp) {
-        SystemClock clock = new SystemClock();
+    /** The broker takes the clock over, and closes it. With HTTP, {@code http.listener} has its default. */
+    public static Broker start(BrokerConfig config, SystemClock clock, boolean withHttp) {
         return start(
                 config,
                 new Machine(new LocalDisk(), clock, new SecureRandom(), StoreConfig.Sizes.DEFAULT),

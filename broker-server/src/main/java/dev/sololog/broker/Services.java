@@ -118,6 +118,12 @@ public final class Services implements Closeable {
         return new StoredStateLog(topics().require(topic).log(0), machine.clock());
     }
 
+    /** Returns once the threads have done what a jump of the wall clock made due. Deliveries free records for retention. */
+    public void catchUpWithClock() {
+        scheduler.catchUp();
+        cleaner.catchUp();
+    }
+
     public Machine machine() {
         return machine;
     }

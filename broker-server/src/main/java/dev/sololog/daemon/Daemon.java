@@ -1,14 +1,14 @@
 package dev.sololog.daemon;
 
+import dev.sololog.Sololog;
 import dev.sololog.broker.Broker;
 import dev.sololog.broker.StartupException;
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.config.ConfigException;
 import dev.sololog.config.Endpoint;
-import dev.sololog.config.Listener;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.Semaphore;
@@ -23,7 +23,7 @@ public final class Daemon {
     private final Logging logging;
     private final Logger log;
     private volatile @Nullable PidFile pidFile;
-    private volatile @Nullable Broker broker;
+    private volatile @Nullable Sololog broker;
 
     private Daemon(Install install, BrokerConfig config) {
         this.install = install;
@@ -68,10 +68,7 @@ public final class Daemon {
         Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "sololog-shutdown"));
         Signals.exitWithZero();
         claimPidFile(detached);
-        for (String warning : config.warnings()) {
-            log.warn("{}", warning);
-        }
-        Broker started = start(detached);
+        Sololog started = start(detached);
         broker = started;
         announce(started);
         if (detached) {
@@ -99,9 +96,9 @@ public final class Daemon {
         }
     }
 
-    private Broker start(boolean detached) {
+    private Sololog start(boolean detached) {
         try {
-            return Broker.startStandalone(config);
+            return Sololog.startStandalone(config);
         } catch (StartupException e) {
             if (detached) { // Whoever reads the log later may not have seen standard error.
                 logging.leaveConsole();
@@ -111,25 +108,20 @@ public final class Daemon {
         }
     }
 
-    private void announce(Broker started) {
+    private void announce(Sololog started) {
         String durability = config.get(BrokerSettings.LOG_DURABILITY);
         log.info("Data folder: {} (cluster {})", config.dataFolder(), started.clusterId());
         log.info(
                 "Durability: {} (acks=all is answered {} the disk has the record)",
                 durability,
                 durability.equals("sync") ? "once" : "before");
-        Optional<InetSocketAddress> http = started.httpAddress();
+        Optional<URI> http = started.httpUrl();
         if (http.isPresent()) {
-            String host = http.get().getAddress().isAnyLocalAddress()
-                    ? "localhost"
-                    : http.get().getHostString();
-            log.info(
-                    "Console, health and metrics: http://{}/",
-                    new Endpoint(host, http.get().getPort()));
+            log.info("Console, health and metrics: {}", http.get());
         }
         StringJoiner addresses = new StringJoiner(", ");
-        for (Listener listener : started.listeners()) {
-            Optional<Endpoint> advertised = config.advertised(listener.name());
+        for (String listener : started.listeners()) {
+            Optional<Endpoint> advertised = config.advertised(listener.substring(0, listener.indexOf(':')));
             addresses.add(listener + (advertised.isPresent() ? " (advertised as " + advertised.get() + ")" : ""));
         }
         log.info(
@@ -142,7 +134,7 @@ public final class Daemon {
 
     /** A broker that is still starting is simply left: recovery may be cut short at any point. */
     private void shutDown() {
-        Broker running = broker;
+        Sololog running = broker;
         PidFile claimed = pidFile;
         try {
             if (running != null) {

@@ -88,6 +88,11 @@ public final class Scheduler implements AutoCloseable {
         loop.start();
     }
 
+    /** Returns once the thread has delivered what is due now. */
+    public void catchUp() {
+        loop.catchUp();
+    }
+
     /** Refuses a batch that could not be delivered as it asks. */
     public void admit(Topic room, RecordBatch batch) {
         if (pending + batch.recordCount() > maxPending) {

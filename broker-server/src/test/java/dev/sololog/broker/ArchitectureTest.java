@@ -73,6 +73,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheExtensionNeedsJunit() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("SolologExtension")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.junit..")
+                .check(BROKER);
+    }
+
+    @Test
     void theBrokerIsItsOwn() {
         noClasses()
                 .should()

@@ -80,6 +80,12 @@ public final class Cleaner implements AutoCloseable {
         retentionLoop.wake();
     }
 
+    /** Returns once the threads have done what is due now, without waiting for retention's next check. */
+    public void catchUp() {
+        retention.makeDue();
+        loops.forEach(Loop::catchUp);
+    }
+
     /** Wakes the threads that rest while no log needs them. */
     public void logsChanged() {
         loops.forEach(Loop::wake);

@@ -1,7 +1,9 @@
 package dev.sololog.storage.time;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +20,7 @@ public final class Loop implements AutoCloseable {
     private final Thread thread;
     private volatile boolean woken;
     private volatile boolean closed;
+    private volatile @Nullable CompletableFuture<Void> caughtUp;
 
     /** The step returns how many milliseconds may pass before the next. */
     public Loop(String name, Clock clock, LongSupplier step) {
@@ -38,11 +41,24 @@ public final class Loop implements AutoCloseable {
         }
     }
 
+    /** Returns once a step that began after this call has left nothing to do at once. The loop must be running. */
+    public synchronized void catchUp() {
+        CompletableFuture<Void> awaited = new CompletableFuture<>();
+        caughtUp = awaited;
+        wake();
+        awaited.join();
+        caughtUp = null;
+    }
+
     private void run() {
         while (!closed) {
             woken = false;
+            CompletableFuture<Void> awaited = caughtUp;
             long pauseMs = runStep();
             if (pauseMs > 0) {
+                if (awaited != null) {
+                    awaited.complete(null);
+                }
                 pause(pauseMs);
             }
         }

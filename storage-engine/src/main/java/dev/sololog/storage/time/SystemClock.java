@@ -4,6 +4,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,6 +13,7 @@ public final class SystemClock implements Clock, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SystemClock.class);
 
     private final long startNanos = System.nanoTime();
+    private final AtomicLong aheadMs = new AtomicLong();
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
             1, task -> new Thread(task, "sololog-timer"), new ThreadPoolExecutor.DiscardPolicy());
 
@@ -22,7 +24,16 @@ public final class SystemClock implements Clock, AutoCloseable {
 
     @Override
     public long wallMs() {
-        return System.currentTimeMillis();
+        return System.currentTimeMillis() + aheadMs.get();
+    }
+
+    /** Puts the wall clock ahead of the machine's, for the tests of those who embed the broker. */
+    public void advanceWall(long ms) {
+        aheadMs.addAndGet(ms);
+    }
+
+    public long aheadMs() {
+        return aheadMs.get();
     }
 
     @Override

@@ -92,6 +92,7 @@ final class Options {
     List<String> rowsFor(Contender contender) {
         return Rows.RUNNING_ORDER.stream()
                 .filter(row -> only == null || only == contender)
+                .filter(row -> contender == Contender.SOLOLOG || !row.equals(Rows.EMBEDDED))
                 .filter(row -> row.equals(Rows.GROWTH)
                         ? rows.contains(row) && contender == Contender.SOLOLOG
                         : rows.contains(row) || rows.isEmpty())

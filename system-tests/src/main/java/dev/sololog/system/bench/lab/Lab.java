@@ -58,6 +58,12 @@ public final class Lab implements AutoCloseable {
         return replace(settings(durability));
     }
 
+    /** A folder that does not exist, on the disk under test, with no broker running. The caller deletes it. */
+    public Path unusedFolder() {
+        clear();
+        return folder;
+    }
+
     /** Lets Sololog's launcher make its class-data archive, as it does in a user's first runs. */
     public void prime() {
         for (int run = 0; run < CLASS_LISTING_RUNS; run++) {

@@ -9,9 +9,13 @@ public final class Rows {
     /** For Sololog alone, and only on request. */
     public static final String GROWTH = "growth";
 
+    /** For Sololog alone. */
+    public static final String EMBEDDED = "embedded";
+
     /** Neighbours share a broker. Backlog restarts its broker, so it comes before the others' warm-up. */
     public static final List<String> RUNNING_ORDER = List.of(
             "start",
+            EMBEDDED,
             "join",
             "partitions",
             "backlog",
@@ -34,6 +38,7 @@ public final class Rows {
     public static Map<String, Row> all() {
         Map<String, Row> rows = new LinkedHashMap<>();
         rows.put("start", new StartRow());
+        rows.put(EMBEDDED, new EmbeddedRow());
         rows.put("small", new SmallRow());
         rows.put("bulk", new BulkRow());
         rows.put("durable", new DurableRow(1));
