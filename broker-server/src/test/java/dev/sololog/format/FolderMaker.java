@@ -1,0 +1,164 @@
+package dev.sololog.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sololog.broker.TestBroker;
+import dev.sololog.security.Clients;
+import dev.sololog.storage.time.SystemClock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+
+/**
+ * Makes a data folder with every kind of state, in the folder that its argument names. It made {@code format-1}, and is
+ * kept to make the folder of a later format: a stored folder is never made again. Each broker starts on a copy taken
+ * while the one before it ran, which to it looks like a crash.
+ */
+final class FolderMaker {
+    private static final TopicPartition ORDERS = new TopicPartition("orders", 0);
+
+    private final SystemClock clock = StoredFolder.clockAt(StoredFolder.MADE_AT);
+    private TestBroker broker;
+
+    public static void main(String[] arguments) throws Exception {
+        new FolderMaker().make(Files.createTempDirectory("folder-maker"), Path.of(arguments[0]));
+    }
+
+    private void make(Path scratch, Path result) throws Exception {
+        try (clock) {
+            broker = StoredFolder.start(scratch.resolve("0"), clock);
+            addMetadata();
+            addRecords();
+            crash(scratch.resolve("0"), scratch.resolve("1"));
+            send("orders", 0, null, "in epoch 1", "compression.type=zstd");
+            endTransactions();
+            crash(scratch.resolve("1"), scratch.resolve("2"));
+            send("orders", 0, null, "in epoch 2", "compression.type=gzip");
+            clock.advanceWall(Duration.ofMinutes(2).toMillis());
+            broker.broker().services().catchUpWithClock();
+            copyAmidWork(scratch.resolve("2"), result);
+            broker.close();
+        }
+    }
+
+    private void crash(Path folder, Path next) throws Exception {
+        broker.broker().services().catchUpWithClock();
+        StoredFolder.copy(folder, next);
+        broker.close();
+        broker = StoredFolder.start(next, clock);
+    }
+
+    private void addMetadata() throws Exception {
+        broker.createTopic("orders", 2, "retention.ms=-1");
+        broker.createTopic("prices", 1, "cleanup.policy=compact", "segment.ms=60000", "min.cleanable.dirty.ratio=0");
+        broker.createTopic("later", 1, "schedule.target.topic=due");
+        for (String topic : List.of("due", "payments", "journaled", "deleted")) {
+            broker.createTopic(topic, 1, "retention.ms=-1");
+        }
+        broker.admin().deleteTopics(List.of("deleted")).all().get();
+        setForBroker("", "log.retention.bytes", "123456789");
+        setForBroker("0", "message.max.bytes", "2000000");
+        var scram = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096);
+        broker.admin()
+                .alterUserScramCredentials(List.of(new UserScramCredentialUpsertion("alice", scram, "alice-secret")))
+                .all()
+                .get();
+        broker.admin().createAcls(Clients.acls(FormatOneTest.ACLS)).all().get();
+    }
+
+    private void setForBroker(String id, String key, String value) throws Exception {
+        var change = new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
+        broker.admin()
+                .incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.BROKER, id), List.of(change)))
+                .all()
+                .get();
+    }
+
+    private void addRecords() throws Exception {
+        send("orders", 0, null, "in epoch 0");
+        send("orders", 1, null, "deleted");
+        send("orders", 1, null, "kept");
+        broker.admin()
+                .deleteRecords(Map.of(new TopicPartition("orders", 1), RecordsToDelete.beforeOffset(1)))
+                .all()
+                .get();
+        send("prices", 0, "tea", "1");
+        send("prices", 0, "jam", "2");
+        send("prices", 0, "tea", "3");
+        send("prices", 0, "jam", null);
+        try (KafkaProducer<String, String> producer = broker.producer()) {
+            for (String delay : List.of("P30D", "PT1S")) {
+                ProducerRecord<String, String> record = record("later", 0, null, "after " + delay);
+                record.headers().add("deliver-after", delay.getBytes(UTF_8));
+                producer.send(record).get();
+            }
+        }
+    }
+
+    private void endTransactions() throws Exception {
+        try (KafkaProducer<String, String> producer = broker.producer("transactional.id=ended")) {
+            producer.initTransactions();
+            pay(producer, "committed", 1);
+            producer.commitTransaction();
+            pay(producer, "aborted", 2);
+            producer.abortTransaction();
+        }
+    }
+
+    @SuppressWarnings("removal") // The only way to name a group without joining it.
+    private void pay(KafkaProducer<String, String> producer, String value, long offset) throws Exception {
+        producer.beginTransaction();
+        producer.send(record("payments", 0, null, value)).get();
+        producer.sendOffsetsToTransaction(
+                Map.of(ORDERS, new OffsetAndMetadata(offset, value)), new ConsumerGroupMetadata("payer"));
+    }
+
+    private void copyAmidWork(Path folder, Path result) throws Exception {
+        try (var classic =
+                        broker.consumer("group.id=classic", "enable.auto.commit=false", "session.timeout.ms=1800000");
+                var modern = broker.consumer("group.id=modern", "enable.auto.commit=false", "group.protocol=consumer");
+                var producer = broker.producer("transactional.id=open", "transaction.timeout.ms=3600000")) {
+            joinAndCommit(classic, 1);
+            joinAndCommit(modern, 2);
+            producer.initTransactions();
+            pay(producer, "open", 3);
+            send("journaled", 0, null, "only in the journal");
+            StoredFolder.copy(folder, result);
+            // As a power cut may leave it, since only the journal was synced.
+            Files.write(result.resolve("journaled-0/00000000000000000000.log"), new byte[0]);
+        }
+    }
+
+    private static void joinAndCommit(KafkaConsumer<String, String> consumer, long offset) {
+        consumer.subscribe(List.of("orders"));
+        for (int read = 0; read < 4; ) {
+            read += consumer.poll(Duration.ofMillis(100)).count();
+        }
+        consumer.commitSync(Map.of(ORDERS, new OffsetAndMetadata(offset, "a note")));
+    }
+
+    private void send(String topic, int partition, String key, String value, String... settings) throws Exception {
+        try (KafkaProducer<String, String> producer = broker.producer(settings)) {
+            producer.send(record(topic, partition, key, value)).get();
+        }
+    }
+
+    private ProducerRecord<String, String> record(String topic, int partition, String key, String value) {
+        return new ProducerRecord<>(topic, partition, clock.wallMs(), key, value);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sololog.format;
+
+import dev.sololog.broker.Machine;
+import dev.sololog.broker.TestBroker;
+import dev.sololog.security.Clients;
+import dev.sololog.storage.disk.LocalDisk;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.time.SystemClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** What the maker of a stored data folder and its test share. */
+final class StoredFolder {
+    /** The brokers' clocks start here, so nothing in the folder ages. */
+    static final Instant MADE_AT = Instant.parse("2026-01-01T00:00:00Z");
+
+    private static final String[] SETTINGS = {
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:ANONYMOUS",
+        "group.consumer.session.timeout.ms=3600000",
+        "log.flush.offset.checkpoint.interval.ms=3600000"
+    };
+
+    private StoredFolder() {}
+
+    static SystemClock clockAt(Instant time) {
+        SystemClock clock = new SystemClock();
+        clock.advanceWall(time.toEpochMilli() - clock.wallMs());
+        return clock;
+    }
+
+    static TestBroker start(Path folder, SystemClock clock, String... settings) {
+        Machine machine = new Machine(new LocalDisk(), clock, new Random(), StoreConfig.Sizes.DEFAULT);
+        return new TestBroker(folder, machine, Clients.with(SETTINGS, settings));
+    }
+
+    /** Leaves out the lock and the reserve, which hold nothing. */
+    static Path copy(Path from, Path to) throws IOException {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path path : tree.toList()) {
+                String name = path.getFileName().toString();
+                if (!name.equals(".lock") && !name.startsWith("reserve")) {
+                    Files.copy(path, to.resolve(from.relativize(path)));
+                }
+            }
+        }
+        return to;
+    }
+}
