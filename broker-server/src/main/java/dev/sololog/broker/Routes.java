@@ -15,6 +15,8 @@ import dev.sololog.http.Site;
 import dev.sololog.monitor.Health;
 import dev.sololog.monitor.Metrics;
 import dev.sololog.monitor.Observed;
+import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.time.Clock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -73,7 +75,11 @@ final class Routes implements Site {
 
     private Response scrape(Request request) {
         if (config.get(BrokerSettings.HTTP_METRICS_LOGIN)) {
-            gate().requireLogin(request);
+            Caller caller = gate().requireLogin(request);
+            if (!running().services().topics().authorizer().allowsOnCluster(caller, Operation.DESCRIBE)) {
+                throw new HttpError(
+                        403, "The metrics name every topic and group, so they need DESCRIBE on the cluster.");
+            }
         }
         return metrics().scrape();
     }

@@ -8,7 +8,6 @@ import dev.sololog.inspect.BrokerInspector;
 import dev.sololog.inspect.GroupInspector;
 import dev.sololog.inspect.History;
 import dev.sololog.inspect.Page;
-import dev.sololog.inspect.Rights;
 import dev.sololog.inspect.TopicInspector;
 import dev.sololog.partition.Errors;
 import dev.sololog.protocol.ApiException;
@@ -34,12 +33,10 @@ final class Api {
     private final GroupsApi groupsApi;
 
     Api(Backend backend, Executor workers) {
-        Rights rights = new Rights(
-                backend.partitions(), backend.configAdmin(), backend.broker().groups());
         history = new History(backend.broker(), workers);
-        broker = new BrokerInspector(backend.broker(), rights, backend.clusterId(), history);
-        topics = new TopicInspector(backend.broker(), rights);
-        groups = new GroupInspector(backend.broker(), rights, history);
+        broker = new BrokerInspector(backend.broker(), backend.clusterId(), history);
+        topics = new TopicInspector(backend.broker());
+        groups = new GroupInspector(backend.broker(), history);
         topicsApi = new TopicsApi(backend);
         recordsApi = new RecordsApi(backend, topics);
         groupsApi = new GroupsApi(backend, groups, topics);

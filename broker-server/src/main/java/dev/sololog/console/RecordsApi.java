@@ -36,7 +36,7 @@ final class RecordsApi {
     RecordsApi(Backend backend, TopicInspector topics) {
         this.backend = backend;
         this.topics = topics;
-        this.browser = new RecordBrowser(topics, backend.fetch());
+        this.browser = new RecordBrowser(backend.broker().topics(), backend.fetch());
     }
 
     Object browse(Caller caller, String topic, Fields query) throws IOException {

@@ -7,6 +7,7 @@ import dev.sololog.monitor.Footprint;
 import dev.sololog.monitor.Health;
 import dev.sololog.monitor.Observed;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.disk.Disk;
 import java.io.IOException;
 import java.util.List;
@@ -27,20 +28,18 @@ public final class BrokerInspector {
             List<History.Point> history) {}
 
     private final Observed broker;
-    private final Rights rights;
     private final String clusterId;
     private final History history;
 
-    public BrokerInspector(Observed broker, Rights rights, String clusterId, History history) {
+    public BrokerInspector(Observed broker, String clusterId, History history) {
         this.broker = broker;
-        this.rights = rights;
         this.clusterId = clusterId;
         this.history = history;
     }
 
     /** Waits for the device. */
     public Overview overview(Caller caller) throws IOException {
-        rights.requireCluster(caller);
+        broker.topics().authorizer().requireOnCluster(caller, Operation.DESCRIBE);
         List<Topic> topics = broker.topics().all().stream()
                 .filter(topic -> !topic.isInternal())
                 .toList();

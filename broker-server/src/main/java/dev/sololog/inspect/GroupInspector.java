@@ -8,11 +8,11 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.DescribeGroupsResponse;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shows groups with their lag. It waits for the device. */
@@ -39,17 +39,19 @@ public final class GroupInspector {
             List<@Nullable Long> history) {}
 
     private final Observed broker;
-    private final Rights rights;
     private final History history;
 
-    public GroupInspector(Observed broker, Rights rights, History history) {
+    public GroupInspector(Observed broker, History history) {
         this.broker = broker;
-        this.rights = rights;
         this.history = history;
     }
 
     public List<Summary> list(Caller caller) {
-        return broker.groups().summaries(id -> rights.seesGroup(caller, id)).stream()
+        return broker
+                .groups()
+                .summaries(
+                        id -> broker.topics().authorizer().allows(caller, Operation.DESCRIBE, ResourceType.GROUP, id))
+                .stream()
                 .map(group -> summarize(group, lagsOf(caller, group)))
                 .sorted(Comparator.comparing(Summary::id))
                 .toList();
@@ -83,16 +85,21 @@ public final class GroupInspector {
     }
 
     private GroupSummary require(Caller caller, String id) {
-        rights.requireGroup(caller, id);
+        broker.topics().authorizer().require(caller, Operation.DESCRIBE, ResourceType.GROUP, id);
         return broker.groups().summaries(id::equals).stream()
                 .findAny()
                 .orElseThrow(() -> new ApiException(ErrorCode.GROUP_ID_NOT_FOUND, "There is no such group."));
     }
 
     private List<Lag> lagsOf(Caller caller, GroupSummary group) {
-        Map<String, Boolean> seen = new HashMap<>();
         return Lag.of(group, broker.topics()).stream()
-                .filter(lag -> seen.computeIfAbsent(lag.topic().name(), topic -> rights.seesTopic(caller, topic)))
+                .filter(lag -> broker.topics()
+                        .authorizer()
+                        .allows(
+                                caller,
+                                Operation.DESCRIBE,
+                                ResourceType.TOPIC,
+                                lag.topic().name()))
                 .toList();
     }
 

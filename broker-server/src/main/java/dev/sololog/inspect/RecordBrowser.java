@@ -3,6 +3,7 @@ package dev.sololog.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.sololog.metadata.Topic;
+import dev.sololog.metadata.Topics;
 import dev.sololog.partition.FetchQuery;
 import dev.sololog.partition.FetchService;
 import dev.sololog.partition.Fetched;
@@ -11,6 +12,7 @@ import dev.sololog.partition.Want;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.Offsets;
 import java.io.IOException;
@@ -40,17 +42,17 @@ public final class RecordBrowser {
     public record Result(
             List<RecordView> records, Map<Integer, Long> began, Map<Integer, Long> next, boolean more, long examined) {}
 
-    private final TopicInspector topics;
+    private final Topics topics;
     private final FetchService fetch;
 
-    public RecordBrowser(TopicInspector topics, FetchService fetch) {
+    public RecordBrowser(Topics topics, FetchService fetch) {
         this.topics = topics;
         this.fetch = fetch;
     }
 
     /** Partitions are merged by timestamp, and each keeps its own order. */
     public Result browse(Caller caller, String topicName, Map<Integer, Long> from, Search search) throws IOException {
-        Topic topic = topics.require(caller, topicName);
+        Topic topic = topics.require(caller, Operation.READ, topicName);
         Map<Integer, Long> began = new TreeMap<>();
         Map<Integer, Long> next = new TreeMap<>();
         Map<Integer, Long> ends = new TreeMap<>();

@@ -8,6 +8,8 @@ import dev.sololog.monitor.Health;
 import dev.sololog.monitor.Observed;
 import dev.sololog.schedule.RoomStatus;
 import dev.sololog.security.Caller;
+import dev.sololog.security.acl.Operation;
+import dev.sololog.security.acl.ResourceType;
 import dev.sololog.storage.cleaner.RetentionPlan;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogConfig;
@@ -62,23 +64,19 @@ public final class TopicInspector {
             List<Reason> reasons) {}
 
     private final Observed broker;
-    private final Rights rights;
 
-    public TopicInspector(Observed broker, Rights rights) {
+    public TopicInspector(Observed broker) {
         this.broker = broker;
-        this.rights = rights;
     }
 
     public List<Summary> list(Caller caller) {
-        return broker.topics().listed().stream()
-                .filter(topic -> rights.seesTopic(caller, topic.name()))
+        return broker.topics().listed(caller).stream()
                 .map(topic -> summarize(caller, topic))
                 .toList();
     }
 
     public Topic require(Caller caller, String name) {
-        rights.requireTopic(caller, name);
-        return broker.topics().require(name);
+        return broker.topics().require(caller, Operation.DESCRIBE, name);
     }
 
     public Detail describe(Caller caller, String name, Page page) {
@@ -101,7 +99,9 @@ public final class TopicInspector {
                 policy.retentionMs(),
                 policy.retentionBytes(),
                 policy.isExact());
-        boolean seesSettings = rights.seesSettings(caller, topic.name());
+        boolean seesSettings = broker.topics()
+                .authorizer()
+                .allows(caller, Operation.DESCRIBE_CONFIGS, ResourceType.TOPIC, topic.name());
         return new Summary(
                 topic.name(),
                 topic.isInternal(),

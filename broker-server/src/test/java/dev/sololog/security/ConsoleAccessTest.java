@@ -17,11 +17,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -163,6 +166,58 @@ class ConsoleAccessTest {
         assertThat(right.get("/metrics").status()).isEqualTo(429);
         clock.advance(60_000);
         assertThat(right.get("/metrics").status()).isEqualTo(200);
+    }
+
+    @Test
+    void aUserSeesAndDoesOnlyWhatTheAclsAllow() throws Exception {
+        start(with(SASL_BROKER, Clients.ACLS), "http.metrics.login=true");
+        WebClient root = logIn("admin", "admin-secret");
+        for (String topic : List.of("mine", "seen", "secret")) {
+            root.send("POST", "/api/topics", "{'name':'" + topic + "'}");
+            root.send("POST", "/api/topics/" + topic + "/records", "{'value':'v'}");
+        }
+        try (Admin admin = Clients.admin(broker, Clients.as("admin"))) {
+            admin.createAcls(Clients.acls(
+                            "ALLOW bob READ TOPIC mine, ALLOW bob DESCRIBE TOPIC seen, ALLOW bob DESCRIBE GROUP g"))
+                    .all()
+                    .get();
+            OffsetAndMetadata start = new OffsetAndMetadata(0);
+            for (String group : List.of("g", "hidden")) {
+                admin.alterConsumerGroupOffsets(
+                                group,
+                                Map.of(new TopicPartition("mine", 0), start, new TopicPartition("secret", 0), start))
+                        .all()
+                        .get();
+            }
+        }
+        WebClient bob = logIn("bob", "bob-secret");
+        assertThat(bob.get("/api/topics").each("topics", "name")).containsExactly("mine", "seen");
+        assertThat(bob.get("/api/topics/mine").body()).contains("\"retention\":null", "\"deleteMs\":null");
+        assertThat(bob.get("/api/topics/mine/records").each("records", "value.text"))
+                .containsExactly("v");
+        assertThat(bob.get("/api/groups").each("groups", "id")).containsExactly("g");
+        assertThat(bob.get("/api/group?id=g").body()).contains("mine").doesNotContain("secret");
+        for (String refused : List.of(
+                "GET /metrics ",
+                "GET /api/overview ",
+                "GET /api/topics/secret ",
+                "GET /api/topics/missing ",
+                "GET /api/topics/mine/settings ",
+                "GET /api/topics/seen/records ",
+                "GET /api/topics/seen/record?partition=0&offset=0 ",
+                "GET /api/group?id=hidden ",
+                "POST /api/topics {'name':'new'}",
+                "POST /api/topics/mine/records {'value':'v'}",
+                "PATCH /api/topics/mine/settings {'retention.ms':1}",
+                "POST /api/group/reset?id=g {'to':'latest','apply':true}",
+                "DELETE /api/topics/mine ",
+                "DELETE /api/group?id=g ")) {
+            String[] words = refused.split(" ", 3);
+            assertThat(bob.send(words[0], words[1], words[2]).status())
+                    .as(refused)
+                    .isEqualTo(403);
+        }
+        assertThat(root.get("/metrics").status()).isEqualTo(200);
     }
 
     @Test

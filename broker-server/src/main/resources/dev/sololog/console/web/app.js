@@ -65,7 +65,9 @@ function pageAt(view, [section, name, tab]) {
 function showFailure(view, error, section) {
   const title = { 0: "No answer", 403: "Not allowed", 404: "Not found", 503: "Not ready yet" }[error.status] ?? "That did not work";
   const back = section === "topics" || section === "groups" ? [`#/${section}`, `See all ${section}`] : ["#/", "Go to the overview"];
-  const next = error.status === 404 ? h("a", { href: back[0] }, back[1]) : button("", "Try again", show);
+  const next = error.status === 404 ? h("a", { href: back[0] }, back[1])
+    : error.status === 403 && !section ? h("a", { href: "#/topics" }, "See your topics")
+    : button("", "Try again", show);
   view.show(title, h("section.card", blank(title, error.message, next)));
   if (error.status === 0 || error.status === 503) setTimeout(() => view.signal.aborted || show(), POLL_MS);
 }

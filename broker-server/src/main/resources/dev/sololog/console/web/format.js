@@ -12,8 +12,8 @@ export const millis = (ms) => (ms < 1000 ? `${three.format(ms)} ms` : `${three.f
 export function bytes(size) {
   const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
   let unit = 0;
-  for (; size >= 1000 && unit < units.length - 1; unit++) size /= 1024;
-  return `${three.format(size)} ${units[unit]}`;
+  for (; size >= 1024 && unit < units.length - 1; unit++) size /= 1024;
+  return `${size < 100 ? three.format(size) : count(Math.round(size))} ${units[unit]}`;
 }
 
 /** The two largest units, such as "6 d 23 h". */

@@ -24,7 +24,13 @@ export async function recordsTab(view, topic) {
   const nothing = h("div");
   const footer = h("footer.row.spread");
   const card = h("section.card", head, nothing, footer);
-  let page = await search({ partition, from, backward: !from });
+  const form = queryForm(view, topic, { partition, from, live, ...filter });
+  let page;
+  try {
+    page = await search({ partition, from, backward: !from });
+  } catch (error) {
+    return [form, h("section.card", blank("These records cannot be shown", error.message))];
+  }
   let examined = page.examined;
   let tail = page.began;
   let behind = false;
@@ -62,7 +68,7 @@ export async function recordsTab(view, topic) {
 
   describe();
   if (live) await view.poll(followTail, TAIL_MS);
-  return [queryForm(view, topic, { partition, from, live, ...filter }), card];
+  return [form, card];
 }
 
 function whyNone(topic, filtered, more, live) {

@@ -14,7 +14,7 @@ export async function settingsTab(view, topic) {
     noun: "settings",
     textOf: (setting) => setting.name,
     columns: [
-      ["Setting", "", (setting) => [h("div.name", setting.name), h("div.small.quiet.wide-only", setting.help)]],
+      ["Setting", "", (setting) => [h("div.name", setting.name), h("div.small.quiet.wide-only", setting.help), setting.source !== "default" && h("div.narrow-only", badge(...SOURCES[setting.source]))]],
       ["Value", ".tight", valueOf],
       ["From", ".wide-only", (setting) => badge(...SOURCES[setting.source])],
       ["", ".number", editButton],

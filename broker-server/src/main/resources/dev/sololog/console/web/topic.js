@@ -6,7 +6,7 @@ import { bytes, count, millis, plural, retention } from "./format.js";
 import { partitionsTab } from "./partitions.js";
 import { recordsTab } from "./records.js";
 import { settingsTab } from "./settings.js";
-import { button, confirmDeletion, dialog, field, heading, input, pairs, toast } from "./widgets.js";
+import { blank, button, confirmDeletion, dialog, field, heading, input, pairs, toast } from "./widgets.js";
 
 const TABS = [["", "Records", recordsTab], ["partitions", "Partitions", partitionsTab], ["settings", "Settings", settingsTab]];
 
@@ -25,7 +25,8 @@ export async function topicPage(view, name, tab) {
   view.show(name,
     heading([h("a.small", { href: "#/topics" }, "Topics"), h("h1", name), facts, waiting], actions),
     h("nav.tabs", { "aria-label": "Topic" }, links),
-    await chosen[2](view, topic));
+    // A tab that cannot be shown, for want of a right or for damage, leaves the other tabs and the actions in reach.
+    await chosen[2](view, topic).catch((error) => h("section.card", blank("This cannot be shown", error.message))));
 }
 
 function roomFacts({ target, pending, delivered, latenessMs, problem }) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ final class Sandbox {
         home = this.scratch.resolve(folderName);
         copy(Path.of("../bin"), "bin");
         copy(Path.of("../config"), "config");
+        Files.writeString(home.resolve("config/server.properties"), "http.listener=\n", StandardOpenOption.APPEND);
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("KAFKA_OPTS", "-Xshare:auto"); // Makes no archive.
         environment.put("LC_ALL", "C");

@@ -1,0 +1,273 @@
+package dev.sololog.system.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import dev.sololog.broker.TestBroker;
+import dev.sololog.broker.WebClient;
+import dev.sololog.system.Command;
+import dev.sololog.system.Wait;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each page and action, in the Chromium on the PATH. Any script error or breach of the content policy fails a test. */
+@Tag("system")
+class ConsoleIT {
+    private static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+    @TempDir
+    static Path folder;
+
+    private static TestBroker broker;
+    private static Playwright playwright;
+    private static Browser browser;
+
+    private final List<String> faults = new ArrayList<>();
+    private Page page;
+
+    @BeforeAll
+    static void start() {
+        broker = new TestBroker(folder.resolve("open"), WebClient.ANY_PORT);
+        playwright = Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        Path chromium = Path.of(Command.of("sh", "-c", "command -v chromium")
+                .run()
+                .succeeded()
+                .stdout()
+                .strip());
+        browser = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions()
+                        .setExecutablePath(chromium)
+                        .setArgs(List.of("--disable-gpu", "--disable-quic")));
+        PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
+    }
+
+    @AfterAll
+    static void stop() {
+        playwright.close();
+        broker.close();
+    }
+
+    @BeforeEach
+    void openPage() {
+        page = browser.newPage();
+        page.onPageError(faults::add);
+        page.onConsoleMessage(message -> {
+            if (message.type().equals("error") && !message.text().startsWith("Failed to load resource")) {
+                faults.add(message.text());
+            }
+        });
+    }
+
+    @AfterEach
+    void closePage() {
+        assertThat(page.locator("main img, dialog img")).hasCount(0);
+        page.close();
+        assertEquals(List.of(), faults);
+    }
+
+    private void go(TestBroker target, String path) {
+        page.navigate("http://127.0.0.1:" + new WebClient(target).port() + "/#/" + path);
+    }
+
+    private void click(String button) {
+        page.getByRole(
+                        AriaRole.BUTTON,
+                        new Page.GetByRoleOptions().setName(button).setExact(true))
+                .click();
+    }
+
+    private Locator field(String label) {
+        return page.getByLabel(label, new Page.GetByLabelOptions().setExact(true));
+    }
+
+    private void shows(String text) {
+        assertThat(page.locator("body")).containsText(text);
+    }
+
+    private static void send(String topic, String key, String... values) {
+        try (var producer = broker.producer("max.request.size=2000000")) {
+            Stream.of(values).forEach(value -> producer.send(new ProducerRecord<>(topic, 0, key, value)));
+        }
+    }
+
+    @Test
+    void theOverviewIsLiveAndFitsANarrowWindow() {
+        page.setViewportSize(360, 700);
+        go(broker, "");
+        shows("Ready");
+        assertThat(page.locator("canvas")).hasCount(4);
+        assertThat(page.locator(".legend").last()).containsText("B");
+        assertEquals(true, page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+    }
+
+    @Test
+    void aTopicIsCreatedFilledChangedAndDeletedByKeyboard() {
+        go(broker, "topics");
+        click("Create topic");
+        page.keyboard().type("no spaces\n");
+        assertThat(page.locator("dialog [role=alert]")).containsText("no spaces");
+        field("Name").fill("orders");
+        page.keyboard().press("Enter");
+        shows("No records yet");
+
+        click("Send a record");
+        page.keyboard().type("k1");
+        page.keyboard().press("Tab");
+        page.keyboard().type("{\"id\":9007199254740993}");
+        click("Send");
+        page.locator("summary").press("Enter");
+        shows("\"id\": 9007199254740993");
+        assertEquals("k1", broker.readAll("orders", 0).get(0).key());
+
+        go(broker, "topics/orders/settings");
+        click("Change retention.ms");
+        field("Value").fill("7200000");
+        page.keyboard().press("Enter");
+        assertThat(page.locator("tbody tr").first()).containsText("This topic");
+        go(broker, "topics/orders/partitions");
+        assertThat(page.locator(".segment.active")).hasCount(1);
+        shows("In 1 h 59 min");
+
+        click("Delete");
+        assertThat(page.locator("dialog .primary")).isDisabled();
+        page.keyboard().type("orders\n");
+        shows("Deleted orders");
+        go(broker, "topics/orders");
+        shows("does not exist");
+    }
+
+    @Test
+    void markupStaysTextAndLargeAndBinaryValuesOpen() {
+        broker.createTopic("odd", 1);
+        try (var producer = broker.producer()) {
+            producer.send(new ProducerRecord<>(
+                    "odd", 0, MARKUP, MARKUP, List.of(new RecordHeader(MARKUP, MARKUP.getBytes(UTF_8)))));
+        }
+        send("odd", "k", "x".repeat(1_000_000) + "THE END", "\u0000\u0001AB", null);
+        go(broker, "topics/odd?partition=0&from=0");
+        assertThat(page.locator(".record[open] :is(pre, td)")).hasText(new String[] {MARKUP, MARKUP, MARKUP, MARKUP});
+        page.locator("summary").nth(2).click();
+        shows("000000 00 01 41 42");
+        assertThat(page.locator("summary").nth(3)).containsText("tombstone");
+        page.locator("summary").nth(1).click();
+        shows("THE END");
+    }
+
+    @Test
+    void recordsArePagedSearchedAndTailed() {
+        broker.createTopic("events", 2);
+        send(
+                "events",
+                "k",
+                IntStream.range(0, 70).mapToObj(i -> "event " + i + ".").toArray(String[]::new));
+        go(broker, "topics/events");
+        click("Show older");
+        assertThat(page.locator(".record")).hasCount(70);
+
+        field("Contains").fill("EVENT 7.");
+        click("Live");
+        shows("· Live");
+        page.reload();
+        assertThat(page.locator(".record")).hasCount(1);
+        send("events", "k", "another", "event 7. again");
+        assertThat(page.locator(".record")).containsText(new String[] {"event 7. again", "event 7."});
+
+        field("Start from").selectOption("time");
+        field("Time").fill("2999-01-01T00:00");
+        click("Show");
+        shows("No records match");
+    }
+
+    @Test
+    void fourThousandPartitionsArePaged() {
+        broker.createTopic("wide", 4000);
+        go(broker, "topics");
+        field("Search topics").fill("WID");
+        assertThat(page.locator("tbody tr")).hasCount(1);
+        page.getByText("wide").click();
+        assertThat(field("In partition")).hasValue("0");
+        go(broker, "topics/wide/partitions");
+        click("Last");
+        click("Segments of partition 3999");
+        shows("3,951–4,000 of 4,000");
+    }
+
+    @Test
+    void aGroupIsShownResetAndDeleted() {
+        broker.createTopic("jobs", 1);
+        send("jobs", "k", "a", "b", "c");
+        try (var consumer = broker.consumer("group.id=" + MARKUP, "client.id=" + MARKUP)) {
+            consumer.subscribe(List.of("jobs"));
+            Wait.until(
+                    "the records", () -> !consumer.poll(Duration.ofMillis(50)).isEmpty());
+            consumer.commitSync();
+            go(broker, "groups");
+            page.getByText(MARKUP).click();
+            assertThat(page.locator("h1")).hasText(MARKUP);
+            assertThat(page.locator("tbody").last()).containsText(MARKUP);
+            assertThat(page.getByText("Reset offsets")).isDisabled();
+        }
+        click("Reset offsets");
+        click("Preview");
+        shows("reads 3 again");
+        field("Move to").selectOption("offset");
+        field("Offset").fill("1");
+        click("Preview");
+        click("Reset 1 offset");
+        shows("2 offsets behind");
+
+        click("Delete");
+        page.keyboard().type(MARKUP + "\n");
+        shows("No groups yet");
+    }
+
+    @Test
+    void aSecuredBrokerAsksForALoginAndAnExposedOneSaysWhyItIsOff() {
+        try (TestBroker secured = new TestBroker(
+                folder.resolve("secured"),
+                WebClient.ANY_PORT,
+                "listeners=SASL_PLAINTEXT://127.0.0.1:0",
+                "sasl.enabled.mechanisms=PLAIN",
+                "listener.name.sasl_plaintext.plain.sasl.jaas.config="
+                        + "org.apache.kafka.common.security.plain.PlainLoginModule required user_ann=\"secret\";")) {
+            go(secured, "topics");
+            field("User").fill("ann");
+            field("Password").fill("wrong");
+            click("Log in");
+            shows("The user or the password is wrong");
+            field("Password").fill("secret");
+            click("Log in");
+            shows("No topics yet");
+            click("Log out");
+            assertThat(field("User")).isVisible();
+        }
+        try (TestBroker exposed = new TestBroker(folder.resolve("exposed"), "http.listener=0.0.0.0:0")) {
+            go(exposed, "");
+            shows("http.allow.anonymous=true");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sololog.system.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.broker.TestBroker;
+import dev.sololog.broker.WebClient;
+import dev.sololog.system.Checkout;
+import dev.sololog.system.Command;
+import dev.sololog.system.Output;
+import dev.sololog.system.Ports;
+import dev.sololog.system.SolologProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("system")
+class MonitoringIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void promtoolReadsTheMetricsOfFourThousandPartitions() throws Exception {
+        try (TestBroker broker = new TestBroker(folder, WebClient.ANY_PORT)) {
+            broker.createTopic("wide", 4000, "cleanup.policy=compact");
+            Map<TopicPartition, OffsetAndMetadata> offsets =
+                    Map.of(new TopicPartition("wide", 0), new OffsetAndMetadata(0));
+            broker.admin()
+                    .alterConsumerGroupOffsets("a \"quoted\"\n\\ \u00e9 group", offsets)
+                    .all()
+                    .get();
+            String metrics = new WebClient(broker).get("/metrics").body();
+
+            Output check =
+                    Command.of("promtool", "check", "metrics").stdin(metrics).run();
+            // Exit status 3 is advice on names, and those of kafka_exporter and of the JVM are not ours to change.
+            assertThat(check.exitCode()).as(check.toString()).isIn(0, 3);
+            assertThat(check.stderr() + check.stdout()).doesNotContain("sololog_", "error");
+            assertThat(metrics).contains("kafka_topic_partition_current_offset{partition=\"3999\",topic=\"wide\"}");
+
+            Path rules = Checkout.home().resolve("config/alerts.yml");
+            Command.of("promtool", "check", "rules", rules.toString()).run().succeeded();
+            Pattern.compile("(sololog|kafka)_\\w+")
+                    .matcher(Files.readString(rules))
+                    .results()
+                    .forEach(name -> assertThat(metrics).contains("\n" + name.group()));
+        }
+    }
+
+    @Test
+    void theHealthCommandWaitsForTheBrokerAndFailsWithoutIt() {
+        String address = "127.0.0.1:" + Ports.free();
+        try (SolologProcess broker = new SolologProcess(folder, "http.listener=" + address)) {
+            broker.launch();
+            assertThat(broker.tool("sololog", "health", "--http", address, "--wait", "100")
+                            .run()
+                            .succeeded()
+                            .lines())
+                    .containsExactly("ready");
+            broker.stop();
+            Output down = broker.tool("sololog", "health", "--http", address).run();
+            assertThat(down.exitCode()).isOne();
+            assertThat(down.stderr()).contains("No broker answers HTTP at " + address);
+        }
+    }
+}
