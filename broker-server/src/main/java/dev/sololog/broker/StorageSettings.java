@@ -2,23 +2,18 @@ package dev.sololog.broker;
 
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.OpenFiles;
 import dev.sololog.storage.cleaner.CleanerConfig;
 import dev.sololog.storage.cleaner.DiskBudget;
 import dev.sololog.storage.log.StoreConfig;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Turns the broker's settings into the storage engine's. */
 final class StorageSettings {
-    private static final int MAX_OPEN_FILES = 16_384;
-    private static final int OPEN_FILES_IF_UNKNOWN = 1024;
-
     private StorageSettings() {}
 
     static StoreConfig store(BrokerConfig config, StoreConfig.Sizes sizes) {
         return new StoreConfig(
-                maxOpenFiles(),
+                OpenFiles.ofProcess().forLogs(),
                 config.get(BrokerSettings.MAX_PRODUCERS),
                 config.get(BrokerSettings.PRODUCER_ID_EXPIRATION_MS),
                 config.get(BrokerSettings.LOG_FLUSH_SCHEDULER_INTERVAL_MS),
@@ -42,21 +37,5 @@ final class StorageSettings {
                         config.get(BrokerSettings.LOG_CLEANER_DEDUPE_BUFFER_SIZE),
                         Runtime.getRuntime().maxMemory() / 3),
                 config.get(BrokerSettings.LOG_CLEANER_IO_MAX_BYTES_PER_SECOND));
-    }
-
-    /** A third of what the process may open, leaving the rest to connections. The JDK's own way to ask is slow to load. */
-    private static int maxOpenFiles() {
-        String label = "Max open files";
-        try {
-            for (String line : Files.readAllLines(Path.of("/proc/self/limits"))) {
-                if (line.startsWith(label)) {
-                    String limits = line.substring(label.length()).strip();
-                    return (int) Math.min(MAX_OPEN_FILES, Long.parseLong(limits.substring(0, limits.indexOf(' '))) / 3);
-                }
-            }
-            return OPEN_FILES_IF_UNKNOWN;
-        } catch (IOException | NumberFormatException notLinux) {
-            return OPEN_FILES_IF_UNKNOWN;
-        }
     }
 }

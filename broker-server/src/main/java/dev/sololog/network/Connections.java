@@ -58,6 +58,8 @@ final class Connections {
         String limit;
         if (open.size() >= limits.maxConnections()) {
             limit = "max.connections=" + limits.maxConnections();
+        } else if (open.size() >= limits.filesForConnections()) {
+            limit = "of " + limits.filesForConnections() + " that the open-file limit allows. Raise ulimit -n";
         } else if (countByAddress.getOrDefault(address, 0) >= limits.maxConnectionsPerAddress()) {
             limit = "max.connections.per.ip=" + limits.maxConnectionsPerAddress();
         } else {

@@ -2,6 +2,7 @@ package dev.sololog.network;
 
 import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
+import dev.sololog.config.OpenFiles;
 
 /** The bounds of the front end. A negative idle time means never. */
 record NetworkLimits(
@@ -10,7 +11,8 @@ record NetworkLimits(
         long maxHeldBytes,
         long maxIdleMs,
         int maxConnections,
-        int maxConnectionsPerAddress) {
+        int maxConnectionsPerAddress,
+        int filesForConnections) {
     private static final long DEFAULT_MAX_HELD_BYTES = 64L << 20;
     private static final int MIN_REQUEST_ELEMENTS = 100_000;
 
@@ -26,6 +28,7 @@ record NetworkLimits(
                 maxHeldBytes > 0 ? maxHeldBytes : DEFAULT_MAX_HELD_BYTES,
                 config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS),
                 config.get(BrokerSettings.MAX_CONNECTIONS),
-                config.get(BrokerSettings.MAX_CONNECTIONS_PER_IP));
+                config.get(BrokerSettings.MAX_CONNECTIONS_PER_IP),
+                OpenFiles.ofProcess().forConnections());
     }
 }

@@ -8,6 +8,7 @@ import dev.sololog.protocol.record.BatchRules;
 import dev.sololog.protocol.record.BatchValidator;
 import dev.sololog.protocol.record.Compression;
 import dev.sololog.protocol.record.InvalidBatchException;
+import dev.sololog.protocol.record.LargeBatches;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.schedule.Scheduler;
 import dev.sololog.security.Caller;
@@ -23,12 +24,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Validates producers' batches and appends them. That is done on the caller's event loop when it is sure to be quick,
- * and otherwise on a worker.
+ * and otherwise on a worker. Large ones queue up for a single worker, which bounds their memory and keeps the others
+ * free. This monitor guards that queue.
  */
 public final class ProduceService {
     private static final int MAX_INLINE_BYTES = 2 << 20;
     /** Inflating or compressing a byte counts as this many. It is also the most that a batch may inflate inline. */
     private static final int CODEC_WEIGHT = 16;
+
+    /** A small request can ask for many batches to be rewritten larger, and all are held until they are appended. */
+    private static final int MAX_REWRITTEN_BYTES = 32 << 20;
+
+    /** Where a write is validated. Each place passes on what is too much for it. */
+    private enum Place {
+        EVENT_LOOP,
+        ANY_WORKER,
+        ONE_AT_A_TIME
+    }
 
     /**
      * A produce under way.
@@ -45,6 +57,7 @@ public final class ProduceService {
     private final Scheduler scheduler;
     private final Clock clock;
     private final Executor workers;
+    private CompletableFuture<?> lastLarge = DONE;
 
     public ProduceService(
             Topics topics, Admissions.Registrar transactions, Scheduler scheduler, Clock clock, Executor workers) {
@@ -63,7 +76,7 @@ public final class ProduceService {
     /** Like the above, for a request that may name a transaction. */
     public Progress produce(
             Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, AppendQueue queue) {
-        boolean validated = validate(caller, claim, writes, acksAll, true);
+        boolean validated = validate(caller, claim, writes, acksAll, Place.EVENT_LOOP);
         if (validated && !Admissions.areNeeded(claim, writes)) {
             return new Progress(DONE, enqueue(writes, acksAll, queue));
         }
@@ -74,22 +87,34 @@ public final class ProduceService {
             own.flush();
             return progress;
         };
+        Supplier<CompletableFuture<Progress>> admit = () -> admissions.before(append, claim, writes);
+        Supplier<CompletableFuture<Progress>> large = () -> {
+            validate(caller, claim, writes, acksAll, Place.ONE_AT_A_TIME);
+            return admit.get();
+        };
         CompletableFuture<Progress> appended = validated
-                ? admissions.before(append, claim, writes)
+                ? admit.get()
                 : DONE.thenComposeAsync(
-                        start -> {
-                            validate(caller, claim, writes, acksAll, false);
-                            return admissions.before(append, claim, writes);
-                        },
+                        start -> validate(caller, claim, writes, acksAll, Place.ANY_WORKER)
+                                ? admit.get()
+                                : inTurn(large),
                         workers);
         return new Progress(appended, appended.thenCompose(Progress::answered));
     }
 
-    /** Returns false if the rest needs a worker. */
+    private synchronized CompletableFuture<Progress> inTurn(Supplier<CompletableFuture<Progress>> work) {
+        CompletableFuture<Progress> appended =
+                lastLarge.thenComposeAsync(turn -> LargeBatches.inTurn(work::get), workers);
+        lastLarge = appended.handle((progress, failure) -> true);
+        return appended;
+    }
+
+    /** Returns false if the rest is for the next place. */
     private boolean validate(
-            Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, boolean inline) {
+            Caller caller, Admissions.@Nullable Claim claim, List<Write> writes, boolean acksAll, Place place) {
         long wallMs = clock.wallMs();
         long cost = 0;
+        long rewrittenBytes = 0;
         for (Write write : writes) {
             if (!write.awaitsValidation()) {
                 continue;
@@ -101,16 +126,21 @@ public final class ProduceService {
                             .require(caller, Operation.WRITE, ResourceType.TRANSACTIONAL_ID, claim.transactionalId());
                 }
                 Topic topic = writableTopic(caller, write.target(), acksAll);
-                BatchRules rules = topic.rules();
+                BatchRules rules =
+                        topic.isWaitingRoom() ? capped(topic.rules(), Scheduler.MAX_BATCH_BYTES) : topic.rules();
+                int sentBytes = write.records().remaining();
                 boolean usesCodec = rules.targetCompression() != null || write.claimedCompression() != Compression.NONE;
-                long size = (long) write.records().remaining() * (usesCodec ? CODEC_WEIGHT : 1);
+                long size = (long) sentBytes * (usesCodec ? CODEC_WEIGHT : 1);
                 cost += size;
-                if (inline && cost > MAX_INLINE_BYTES) {
+                if ((place == Place.EVENT_LOOP && cost > MAX_INLINE_BYTES)
+                        || (place == Place.ANY_WORKER && rewrittenBytes + sentBytes > LargeBatches.SMALL_BYTES)) {
                     return false;
                 }
-                capped = inline && usesCodec && size < rules.maxInflatedBytes();
+                requireRoomToRewrite(rewrittenBytes);
+                long cap = place == Place.EVENT_LOOP ? size : LargeBatches.SMALL_BYTES;
+                capped = place != Place.ONE_AT_A_TIME && usesCodec && cap < rules.maxInflatedBytes();
                 RecordBatch batch =
-                        BatchValidator.validate(write.records(), capped ? capped(rules, size) : rules, wallMs);
+                        BatchValidator.validate(write.records(), capped ? capped(rules, cap) : rules, wallMs);
                 if (claim == null && topics.authorizer().isOn() && batch.isTransactional()) {
                     throw new ApiException(
                             ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
@@ -119,6 +149,7 @@ public final class ProduceService {
                 if (topic.isWaitingRoom()) {
                     scheduler.admit(topic, batch);
                 }
+                rewrittenBytes += batch.sizeInBytes() == sentBytes ? 0 : batch.sizeInBytes();
                 write.accept(topic, batch);
             } catch (ApiException | InvalidBatchException e) {
                 if (capped
@@ -130,6 +161,16 @@ public final class ProduceService {
             }
         }
         return true;
+    }
+
+    /** The error is one that clients retry, and what they send again is less. */
+    private static void requireRoomToRewrite(long rewrittenBytes) {
+        if (rewrittenBytes > MAX_REWRITTEN_BYTES) {
+            throw new ApiException(
+                    ErrorCode.REQUEST_TIMED_OUT,
+                    "In the topics' compression.type the request is over " + MAX_REWRITTEN_BYTES
+                            + " bytes. Send the rest again.");
+        }
     }
 
     private Topic writableTopic(Caller caller, PartitionRef target, boolean acksAll) {
@@ -152,7 +193,7 @@ public final class ProduceService {
     private static BatchRules capped(BatchRules rules, long maxInflatedBytes) {
         return new BatchRules(
                 rules.maxBatchBytes(),
-                maxInflatedBytes,
+                Math.min(maxInflatedBytes, rules.maxInflatedBytes()),
                 rules.requireKeys(),
                 rules.logAppendTime(),
                 rules.timestampBeforeMaxMs(),

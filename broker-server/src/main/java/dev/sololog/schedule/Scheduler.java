@@ -36,6 +36,9 @@ import org.slf4j.LoggerFactory;
  * threads only check arriving batches, report changed topics and read the published status.
  */
 public final class Scheduler implements AutoCloseable {
+    /** The most that a batch for a waiting room may be, or inflate to: delivery holds records whole. */
+    public static final int MAX_BATCH_BYTES = 4 << 20;
+
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
     /** A round costs three syncs, so records that fall due within this share one. */
     private static final long MIN_ROUND_INTERVAL_MS = 4;
@@ -95,6 +98,12 @@ public final class Scheduler implements AutoCloseable {
 
     /** Refuses a batch that could not be delivered as it asks. */
     public void admit(Topic room, RecordBatch batch) {
+        if (batch.sizeInBytes() > MAX_BATCH_BYTES) {
+            throw new ApiException(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The batch has " + batch.sizeInBytes() + " bytes, and a waiting room takes " + MAX_BATCH_BYTES
+                            + ".");
+        }
         if (pending + batch.recordCount() > maxPending) {
             throw new ApiException(
                     ErrorCode.KAFKA_STORAGE_ERROR,

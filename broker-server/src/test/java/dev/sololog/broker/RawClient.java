@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.kafka.common.message.RequestHeaderData;
@@ -28,6 +29,16 @@ public final class RawClient implements AutoCloseable {
 
     public RawClient(int port) {
         this(connect(port));
+    }
+
+    /** For replies that may take longer than usual. */
+    public RawClient(int port, Duration patience) {
+        this(port);
+        try {
+            socket.setSoTimeout((int) patience.toMillis());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Socket connect(int port) {

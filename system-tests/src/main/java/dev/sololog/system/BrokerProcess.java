@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A broker in a process of its own, on a free loopback port, with all its files in one folder. It can be started again
  * and again on the same port and data. Closing kills it and leaves the folder. One thread owns it.
  */
-public abstract sealed class BrokerProcess implements AutoCloseable permits SolologProcess, KafkaProcess {
+public abstract class BrokerProcess implements AutoCloseable {
     /** Length, ApiVersions, version 0, correlation id 0, an empty client id. */
     private static final byte[] API_VERSIONS = {0, 0, 0, 10, 0, 18, 0, 0, 0, 0, 0, 0, 0, 0};
 

@@ -41,6 +41,12 @@ public final class Command {
         return this;
     }
 
+    /** Puts a program in front, which is to run the rest. */
+    public Command under(String... wrapper) {
+        words.addAll(0, List.of(wrapper));
+        return this;
+    }
+
     public Command env(String name, String value) {
         builder.environment().put(name, value);
         return this;

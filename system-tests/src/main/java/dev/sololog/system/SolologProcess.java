@@ -6,6 +6,8 @@ import java.util.Map;
 
 /** Sololog as a user runs it: through {@code bin/}, with the stock settings file and overrides. */
 public final class SolologProcess extends BrokerProcess {
+    private int maxOpenFiles;
+
     /** Not yet started. */
     public SolologProcess(Path folder, String... assignments) {
         super(folder);
@@ -18,6 +20,11 @@ public final class SolologProcess extends BrokerProcess {
         SolologProcess broker = new SolologProcess(folder, assignments);
         broker.start();
         return broker;
+    }
+
+    /** Sets {@code ulimit -n} from the next start on. */
+    public void limitOpenFiles(int count) {
+        maxOpenFiles = count;
     }
 
     /** {@code LOG_DIR}, which also holds the pid file. */
@@ -36,6 +43,9 @@ public final class SolologProcess extends BrokerProcess {
                 "kafka-server-start.sh",
                 Checkout.home().resolve("config/server.properties").toString());
         settings.forEach((key, value) -> command.with("--override", key + "=" + value));
+        if (maxOpenFiles > 0) {
+            command.under("sh", "-c", "ulimit -n \"$0\" && exec \"$@\"", Integer.toString(maxOpenFiles));
+        }
         return command.env("KAFKA_OPTS", String.join(" ", jvmOptions));
     }
 }

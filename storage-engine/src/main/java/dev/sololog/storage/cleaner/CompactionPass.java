@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +43,9 @@ final class CompactionPass {
         AbortedRanges aborted = new AbortedRanges(log.reader());
         log.reader().scan(plan.firstDirtyOffset(), plan.endOffset(), scanner -> {
             throttle.spend(scanner.header().sizeInBytes());
-            return scanner.header().isControl() || aborted.contains(scanner.header()) || noteKeys(scanner.batch());
+            return scanner.header().isControl()
+                    || aborted.contains(scanner.header())
+                    || scanner.withBatch(this::noteKeys);
         });
         keys.listRange(plan.firstDirtyOffset(), notedOffset);
         List<Source> sources = plan.sources().stream()
@@ -102,11 +105,8 @@ final class CompactionPass {
         SegmentSummary last = group.get(group.size() - 1).summary();
         try (SegmentCopy copy = new SegmentCopy(log, first.baseOffset())) {
             log.reader().scan(first.baseOffset(), last.nextOffset(), scanner -> {
-                RecordBatch kept = sieve.sift(scanner.batch());
-                throttle.spend((long) scanner.header().sizeInBytes() + (kept == null ? 0 : kept.sizeInBytes()));
-                if (kept != null) {
-                    copy.add(kept);
-                }
+                int keptBytes = scanner.withBatch(batch -> keep(sieve.sift(batch), copy));
+                throttle.spend((long) scanner.header().sizeInBytes() + keptBytes);
                 return true;
             });
             copy.replace(
@@ -118,5 +118,13 @@ final class CompactionPass {
                             true, Math.min(notedOffset, last.nextOffset()), sieve.takeNextHorizonMs()));
             return copy.sizeBytes();
         }
+    }
+
+    private static int keep(@Nullable RecordBatch batch, SegmentCopy copy) throws IOException {
+        if (batch == null) {
+            return 0;
+        }
+        copy.add(batch);
+        return batch.sizeInBytes();
     }
 }

@@ -20,13 +20,16 @@ final class SegmentTrim {
         SegmentSummary summary = log.reader().summary(segment);
         AbortedRanges aborted = new AbortedRanges(log.reader());
         try (SegmentCopy copy = new SegmentCopy(log, segment.baseOffset())) {
-            log.reader().scan(fromOffset, summary.nextOffset(), scanner -> {
-                RecordBatch batch = scanner.batch();
-                if (batch.isControl() || !aborted.contains(batch)) {
-                    copy.add(batch.baseOffset() < fromOffset ? from(batch, fromOffset) : batch);
-                }
-                return true;
-            });
+            log.reader()
+                    .scan(
+                            fromOffset,
+                            summary.nextOffset(),
+                            scanner -> scanner.withBatch(batch -> {
+                                if (batch.isControl() || !aborted.contains(batch)) {
+                                    copy.add(batch.baseOffset() < fromOffset ? from(batch, fromOffset) : batch);
+                                }
+                                return true;
+                            }));
             SegmentSummary.Compaction done = summary.compaction();
             copy.replace(
                     List.of(segment),

@@ -1,5 +1,6 @@
 package dev.sololog.storage.log;
 
+import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.RecordCursor;
 import dev.sololog.storage.segment.BatchScanner;
 import dev.sololog.storage.segment.Segment;
@@ -78,10 +79,13 @@ public final class TimeSearch {
     }
 
     private void examine(BatchScanner scanner, long atLeast, boolean firstSuffices) throws IOException {
-        if (scanner.header().maxTimestamp() < atLeast) {
-            return;
+        if (scanner.header().maxTimestamp() >= atLeast) {
+            scanner.withBatch(batch -> examine(batch, atLeast, firstSuffices));
         }
-        try (RecordCursor records = scanner.batch().keys()) {
+    }
+
+    private Optional<Found> examine(RecordBatch batch, long atLeast, boolean firstSuffices) {
+        try (RecordCursor records = batch.keys()) {
             while (records.next() && !(firstSuffices && best != null)) {
                 if (records.timestamp() >= Math.max(atLeast, newerThanBest())
                         && records.offset() >= start
@@ -90,5 +94,6 @@ public final class TimeSearch {
                 }
             }
         }
+        return Optional.ofNullable(best);
     }
 }

@@ -2,6 +2,7 @@ package dev.sololog.storage.segment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sololog.protocol.record.LargeBatches;
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.storage.disk.CachedFile;
 import java.io.IOException;
@@ -182,6 +183,16 @@ public final class BatchScanner implements AutoCloseable {
             bytes.flip();
         }
         return RecordBatch.at(bytes, 0);
+    }
+
+    /** Work on a batch that keeps no hold of it. */
+    public interface BatchWork<T> {
+        T run(RecordBatch batch) throws IOException;
+    }
+
+    /** Like {@link #batch}, for batches that clients wrote: a large one waits for its turn on the heap. */
+    public <T> T withBatch(BatchWork<T> work) throws IOException {
+        return LargeBatches.isLarge(header) ? LargeBatches.inTurn(() -> work.run(batch())) : work.run(batch());
     }
 
     /** Where the current batch begins. */

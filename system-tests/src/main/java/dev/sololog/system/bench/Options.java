@@ -7,6 +7,7 @@ import dev.sololog.system.bench.row.Rows;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,7 +28,7 @@ final class Options {
             split = ",",
             description =
                     "start, small, bulk, durable, durable-wide, fetch, client, latency, join, partitions, compact, "
-                            + "tool, transactions, backlog or growth. The default is all but growth.")
+                            + "tool, transactions, backlog, growth or volume. The default is all but the last two.")
     List<String> rows = new ArrayList<>();
 
     @Option(
@@ -81,7 +82,9 @@ final class Options {
         require(seconds >= 0.01 && seconds <= MAX_SECONDS, "--seconds must be from 0.01 to " + MAX_SECONDS + ".");
         require(scale >= 0.001 && scale <= 1, "--scale must be from 0.001 to 1.");
         require(runs >= 1, "--runs must be at least 1.");
-        require(only != Contender.KAFKA || !rows.contains(Rows.GROWTH), "The growth row is for Sololog only.");
+        require(
+                only != Contender.KAFKA || Collections.disjoint(rows, Rows.SOLOLOG_ONLY),
+                "The growth and volume rows are for Sololog only.");
     }
 
     Plan plan() {
@@ -93,7 +96,7 @@ final class Options {
         return Rows.RUNNING_ORDER.stream()
                 .filter(row -> only == null || only == contender)
                 .filter(row -> contender == Contender.SOLOLOG || !row.equals(Rows.EMBEDDED))
-                .filter(row -> row.equals(Rows.GROWTH)
+                .filter(row -> Rows.SOLOLOG_ONLY.contains(row)
                         ? rows.contains(row) && contender == Contender.SOLOLOG
                         : rows.contains(row) || rows.isEmpty())
                 .toList();

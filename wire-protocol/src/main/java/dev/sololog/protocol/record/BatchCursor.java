@@ -102,6 +102,10 @@ final class BatchCursor implements RecordCursor {
         return offsetDelta;
     }
 
+    int keyLength() {
+        return keyLength;
+    }
+
     boolean hasKey() {
         return keyLength != NULL_LENGTH;
     }

@@ -13,7 +13,7 @@ import java.util.function.IntPredicate;
 /** Streams the records of one batch into a new one, on one thread, without holding any of them whole. */
 final class BatchRewriter {
     private final RecordBatch source;
-    private final RecordOutput target = RecordOutput.afterHeader();
+    private final RecordOutput target;
     private final RecordOutput recordStart = new RecordOutput();
     private int flags;
     private long baseTimestamp;
@@ -24,6 +24,8 @@ final class BatchRewriter {
 
     BatchRewriter(RecordBatch source) {
         this.source = source;
+        // With room for a codec's framing, since growing would need three times the size of a large batch.
+        this.target = RecordOutput.afterHeader(source.sizeInBytes() + source.sizeInBytes() / 64);
         this.flags = source.attributes() & ~RecordBatch.CODEC_BITS;
         this.baseTimestamp = source.baseTimestamp();
     }

@@ -10,6 +10,9 @@ import java.util.Objects;
 
 /** Checks what a producer sent for one partition, so that whatever is stored can be read by every consumer. */
 public final class BatchValidator {
+    /** Compaction must hold a key whole, and a compressed one is not bounded by the size of its batch. */
+    private static final int MAX_COMPRESSED_KEY_BYTES = 1 << 20;
+
     private BatchValidator() {}
 
     /**
@@ -93,11 +96,19 @@ public final class BatchValidator {
     private static RecordBatch checkRecords(RecordBatch batch, BatchRules rules, long wallMs) {
         long maxTimestamp = RecordBatch.NO_TIMESTAMP;
         boolean consecutive = true;
+        Compression codec = Objects.requireNonNullElse(rules.targetCompression(), batch.compression());
         try (BatchCursor cursor = new BatchCursor(batch, BatchCursor.Keep.NOTHING, rules.maxInflatedBytes())) {
             for (int index = 0; cursor.next(); index++) {
                 if (rules.requireKeys() && !cursor.hasKey()) {
                     throw new InvalidBatchException(
                             INVALID_RECORD, "Record " + index + " has no key, which a compacted topic needs.", index);
+                }
+                if (cursor.keyLength() > MAX_COMPRESSED_KEY_BYTES && codec != Compression.NONE) {
+                    throw new InvalidBatchException(
+                            TOO_LARGE,
+                            "The key of record " + index + " has " + cursor.keyLength()
+                                    + " bytes, and in a compressed batch it may have " + MAX_COMPRESSED_KEY_BYTES + ".",
+                            index);
                 }
                 long timestamp = cursor.timestamp();
                 if (!rules.logAppendTime() && timestamp != RecordBatch.NO_TIMESTAMP) {
@@ -107,7 +118,6 @@ public final class BatchValidator {
                 consecutive &= cursor.offsetDelta() == index;
             }
         }
-        Compression codec = Objects.requireNonNullElse(rules.targetCompression(), batch.compression());
         // Some clients leave the records' offsets or the max timestamp unset, and Kafka accepts both.
         if (codec != batch.compression() || !consecutive) {
             return new BatchRewriter(batch)

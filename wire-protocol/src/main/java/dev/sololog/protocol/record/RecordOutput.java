@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing array that writes the encodings of the record format. One thread uses it. */
 final class RecordOutput extends ByteArrayOutputStream {
+    RecordOutput() {}
+
+    private RecordOutput(int capacity) {
+        super(capacity);
+    }
+
     /** Starts with room for a batch's header, which is filled in last. */
-    static RecordOutput afterHeader() {
-        RecordOutput out = new RecordOutput();
+    static RecordOutput afterHeader(int expectedBytes) {
+        RecordOutput out = new RecordOutput(expectedBytes);
         out.writeBytes(new byte[RecordBatch.HEADER_BYTES]);
         return out;
     }

@@ -48,15 +48,20 @@ final class SnappyDecoder implements Decoder {
         if (length <= 0 || length > compressed.remaining()) {
             throw new IOException("a block of " + length + " bytes does not fit the batch");
         }
-        byte[] block = workspace.input(length);
-        compressed.get(block, 0, length);
-        long size = Integer.toUnsignedLong(Snappy.uncompressedLength(block, 0, length));
+        byte[] block = compressed.hasArray() ? compressed.array() : workspace.input(length);
+        int start = compressed.hasArray() ? compressed.arrayOffset() + compressed.position() : 0;
+        if (compressed.hasArray()) {
+            compressed.position(compressed.position() + length);
+        } else {
+            compressed.get(block, 0, length);
+        }
+        long size = Integer.toUnsignedLong(Snappy.uncompressedLength(block, start, length));
         if (size > maxBlockBytes) {
             throw Inflation.tooLarge(maxBlockBytes);
         }
-        if (size > workspace.output(0).length && !Snappy.isValidCompressedBuffer(block, 0, length)) {
+        if (size > workspace.output(0).length && !Snappy.isValidCompressedBuffer(block, start, length)) {
             throw new IOException("a block does not hold the " + size + " bytes that it claims");
         }
-        return Snappy.uncompress(block, 0, length, workspace.output((int) size), 0);
+        return Snappy.uncompress(block, start, length, workspace.output((int) size), 0);
     }
 }

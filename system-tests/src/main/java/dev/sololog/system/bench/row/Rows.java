@@ -7,7 +7,7 @@ import java.util.Map;
 /** Every row, by name. */
 public final class Rows {
     /** For Sololog alone, and only on request. */
-    public static final String GROWTH = "growth";
+    public static final List<String> SOLOLOG_ONLY = List.of("growth", "volume");
 
     /** For Sololog alone. */
     public static final String EMBEDDED = "embedded";
@@ -30,7 +30,8 @@ public final class Rows {
             "compact",
             "tool",
             "tls",
-            GROWTH);
+            "growth",
+            "volume");
 
     private Rows() {}
 
@@ -53,7 +54,8 @@ public final class Rows {
         rows.put("tool", new ToolRow());
         rows.put("transactions", new TransactionsRow());
         rows.put("backlog", new BacklogRow());
-        rows.put(GROWTH, new GrowthRow());
+        rows.put("growth", new GrowthRow());
+        rows.put("volume", new VolumeRow());
         return rows;
     }
 }

@@ -1,0 +1,149 @@
+package dev.sololog.system.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.broker.RawClient;
+import dev.sololog.broker.Requests;
+import dev.sololog.system.BrokerProcess;
+import dev.sololog.system.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.message.CreateTopicsRequestData;
+import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
+import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopicConfig;
+import org.apache.kafka.common.message.CreateTopicsResponseData;
+import org.apache.kafka.common.message.DeleteTopicsRequestData;
+import org.apache.kafka.common.message.DeleteTopicsResponseData;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.OffsetCommitRequestData;
+import org.apache.kafka.common.message.OffsetCommitRequestData.OffsetCommitRequestPartition;
+import org.apache.kafka.common.message.OffsetCommitRequestData.OffsetCommitRequestTopic;
+import org.apache.kafka.common.message.OffsetCommitResponseData;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Whole operations over one raw connection, which unlike a client's never retry or hide an error. */
+final class Wire {
+    private Wire() {}
+
+    static Errors tryCreate(RawClient client, String topic, int partitions, String... settings) {
+        CreateTopicsRequestData request = Requests.createTopics(topic);
+        CreatableTopic wanted = request.topics().iterator().next().setNumPartitions(partitions);
+        for (String setting : settings) {
+            String[] pair = setting.split("=", 2);
+            wanted.configs().add(new CreatableTopicConfig().setName(pair[0]).setValue(pair[1]));
+        }
+        CreateTopicsResponseData reply = client.call(request, 7);
+        return Errors.forCode(reply.topics().iterator().next().errorCode());
+    }
+
+    static void create(RawClient client, String topic, int partitions, String... settings) {
+        assertThat(tryCreate(client, topic, partitions, settings)).isEqualTo(Errors.NONE);
+    }
+
+    static void delete(RawClient client, String topic) {
+        DeleteTopicsResponseData reply = client.call(new DeleteTopicsRequestData().setTopicNames(List.of(topic)), 5);
+        assertThat(Errors.forCode(reply.responses().iterator().next().errorCode()))
+                .isEqualTo(Errors.NONE);
+    }
+
+    static Errors tryAppend(RawClient client, String topic, MemoryRecords records) {
+        return Errors.forCode(Requests.append(client, topic, records).errorCode());
+    }
+
+    static void append(RawClient client, String topic, String... values) {
+        for (String value : values) {
+            assertThat(tryAppend(client, topic, Requests.batch(value))).isEqualTo(Errors.NONE);
+        }
+    }
+
+    /** Appends the value to each partition of a range, in one request. */
+    static void appendToEach(RawClient client, String topic, int from, int to, String value) {
+        ProduceRequestData request = Requests.produce(topic, from, -1, Requests.batch(value));
+        request.topicData()
+                .iterator()
+                .next()
+                .setPartitionData(IntStream.range(from, to)
+                        .mapToObj(index ->
+                                new PartitionProduceData().setIndex(index).setRecords(Requests.batch(value)))
+                        .toList());
+        ProduceResponseData reply = client.call(request, Requests.BY_NAME);
+        assertThat(reply.responses().iterator().next().partitionResponses())
+                .hasSize(to - from)
+                .allMatch(partition -> partition.errorCode() == 0);
+    }
+
+    /** Fetches until every partition has given exactly those values. */
+    static void assertEachHolds(RawClient client, String topic, int partitions, String... values) {
+        long[] offsets = new long[partitions];
+        for (long read = 0;
+                read < (long) partitions * values.length;
+                read = LongStream.of(offsets).sum()) {
+            FetchResponseData reply = client.call(Requests.fetch(topic, offsets), Requests.BY_NAME);
+            reply.responses().get(0).partitions().forEach(partition -> {
+                assertThat(partition.errorCode()).isZero();
+                assertThat(partition.highWatermark()).isEqualTo(values.length);
+                for (String value : Requests.values(partition)) {
+                    assertThat(value).isEqualTo(values[(int) offsets[partition.partitionIndex()]++]);
+                }
+            });
+            assertThat(LongStream.of(offsets).sum()).as("records read").isGreaterThan(read);
+        }
+    }
+
+    static Errors tryCommit(RawClient client, String group, String topic, long offset, String note) {
+        OffsetCommitRequestPartition partition =
+                new OffsetCommitRequestPartition().setCommittedOffset(offset).setCommittedMetadata(note);
+        OffsetCommitResponseData reply = client.call(
+                new OffsetCommitRequestData()
+                        .setGroupId(group)
+                        .setTopics(List.of(
+                                new OffsetCommitRequestTopic().setName(topic).setPartitions(List.of(partition)))),
+                8);
+        return Errors.forCode(reply.topics().get(0).partitions().get(0).errorCode());
+    }
+
+    static long startOffset(RawClient client, String topic) {
+        return Requests.offsetOf(client, topic, -2).offset();
+    }
+
+    static KafkaProducer<String, String> producer(BrokerProcess broker, Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.put("bootstrap.servers", broker.bootstrap());
+        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    static KafkaConsumer<String, String> consumer(BrokerProcess broker, Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.putAll(Map.of("bootstrap.servers", broker.bootstrap(), "auto.offset.reset", "earliest"));
+        return new KafkaConsumer<>(all, new StringDeserializer(), new StringDeserializer());
+    }
+
+    /** Partition 0 from its start to its end, through the official consumer. */
+    static List<String> readAll(BrokerProcess broker, String topic) {
+        TopicPartition partition = new TopicPartition(topic, 0);
+        List<String> values = new ArrayList<>();
+        try (KafkaConsumer<String, String> consumer = consumer(broker, Map.of("fetch.max.wait.ms", 10))) {
+            consumer.assign(List.of(partition));
+            long end = consumer.endOffsets(List.of(partition)).get(partition);
+            Wait.until("the end of " + topic, () -> {
+                consumer.poll(Duration.ofMillis(50)).forEach(record -> values.add(record.value()));
+                return consumer.position(partition) >= end;
+            });
+        }
+        return values;
+    }
+}
