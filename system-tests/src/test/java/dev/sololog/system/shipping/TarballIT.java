@@ -1,0 +1,161 @@
+package dev.sololog.system.shipping;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sololog.system.Checkout;
+import dev.sololog.system.Command;
+import dev.sololog.system.Folders;
+import dev.sololog.system.Output;
+import dev.sololog.system.Ports;
+import dev.sololog.system.Running;
+import dev.sololog.system.Wait;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("system")
+class TarballIT {
+    @TempDir
+    Path scratch;
+
+    private Install install;
+
+    @BeforeEach
+    void unpack() throws IOException {
+        install = Install.unpack(scratch);
+    }
+
+    @Test
+    void itIsSmallAndRunsTheWalkthrough() throws IOException {
+        assertThat(Files.size(Checkout.home().resolve(Install.TARBALL))).isLessThan(35_000_000);
+        assertThat(install.home.toFile().list()).contains("bin", "config", "lib", "docs");
+
+        install.walkThrough();
+
+        assertThat(install.home.resolve("data/registrations-0")).isDirectory();
+    }
+
+    @Test
+    void itRunsOnJava25() {
+        Optional<File> java = Stream.ofNullable(new File("/usr/lib/jvm").listFiles())
+                .flatMap(Stream::of)
+                .filter(home -> home.getName().contains("-25-") && new File(home, "bin/java").canExecute())
+                .findFirst();
+        assumeTrue(java.isPresent(), "Java 25 is not in /usr/lib/jvm");
+        install.environment.put("JAVA_HOME", java.get().toString());
+
+        install.walkThrough();
+    }
+
+    @Test
+    void itRunsReadOnlyAsAUserOtherThanRoot() throws IOException {
+        Path elsewhere = Files.createDirectory(scratch.resolve("my state"));
+        run("chmod", "a+rx", scratch.toString(), install.home.getParent().toString());
+        run("chmod", "-R", "a-w,a+rX", install.home.toString());
+        if (run("id", "-u").equals("0\n")) {
+            run("chown", "65534", elsewhere.toString());
+            install.prefix.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        }
+        install.environment.put("LOG_DIR", elsewhere.resolve("logs").toString());
+        try {
+            Output refused = install.server().run();
+            assertThat(refused.exitCode()).isEqualTo(1);
+            assertThat(refused.stderr()).contains("set log.dirs");
+
+            install.walkThrough("--override", "log.dirs=" + elsewhere.resolve("data"));
+        } finally {
+            run("chmod", "-R", "u+w", install.home.toString());
+        }
+    }
+
+    @Test
+    void everyScriptTellsTheVersion() {
+        assertThat(Folders.files(install.home.resolve("bin")))
+                .hasSizeGreaterThan(20)
+                .allSatisfy(script -> {
+                    Output output = install.script(script.getFileName().toString(), "--version")
+                            .run();
+                    assertThat(output.succeeded().stdout())
+                            .as(script.toString())
+                            .isEqualTo(Install.VERSION + "\n");
+                });
+    }
+
+    @Test
+    void theClassDataArchiveServesAPathWithASpace() throws IOException {
+        Path cache = scratch.resolve("cache");
+        install.environment.put("XDG_CACHE_HOME", cache.toString());
+        // A start that is very slow teaches the launcher nothing, and the next takes its turn.
+        Wait.until("the archive", Install.BUILD_TIME, () -> {
+            startAndStop();
+            return Folders.files(cache).stream().anyMatch(file -> file.endsWith("classes.jsa"));
+        });
+
+        Path loaded = scratch.resolve("loaded");
+        install.environment.put("KAFKA_OPTS", "-Xlog:class+load:file=" + loaded);
+        install.server("--check").run().succeeded();
+
+        assertThat(Files.readString(loaded)).contains("dev.sololog.daemon.Daemon source: shared objects file");
+    }
+
+    /** Returns once the launcher's background job has ended too. */
+    private void startAndStop() {
+        try (Running broker = install.server().start()) {
+            broker.awaitOutput("is ready on");
+            broker.stop().succeeded();
+        }
+        Wait.until("the launcher's job", Install.BUILD_TIME, this::nothingRunsFromTheInstall);
+    }
+
+    private boolean nothingRunsFromTheInstall() {
+        String folder = scratch.getFileName().toString();
+        return ProcessHandle.allProcesses()
+                .noneMatch(process -> process.info().commandLine().orElse("").contains(folder));
+    }
+
+    @Test
+    void systemdAcceptsTheUnit() throws IOException {
+        // It checks that the program is there.
+        Path home = Files.createSymbolicLink(scratch.resolve("opt"), install.home);
+        String unit = Files.readString(home.resolve("config/sololog.service")).replace("/opt/sololog", home.toString());
+        Path file = Files.writeString(scratch.resolve("sololog.service"), unit);
+
+        Output output = Command.of("systemd-analyze", "verify", file.toString()).run();
+
+        assertThat(output.succeeded().stdout() + output.stderr()).doesNotContain("sololog.service");
+    }
+
+    /** All of the image that can be tried without a Docker engine. The variables move it to free loopback ports. */
+    @Test
+    void theImagesSettingsAndHealthCheckWork() throws IOException {
+        assertThat(Files.readString(Checkout.home().resolve("Dockerfile")))
+                .contains("[\"sololog\", \"server\", \"/opt/sololog/config/container.properties\"]")
+                .contains("[\"sololog\", \"health\"]");
+        String http = "127.0.0.1:" + Ports.free();
+        install.environment.put("KAFKA_LISTENERS", "PLAINTEXT://" + install.address);
+        install.environment.put("KAFKA_LOG_DIRS", scratch.resolve("volume").toString());
+        install.environment.put("SOLOLOG_HTTP_LISTENER", http);
+
+        try (Running broker = install.script("sololog", "server", "config/container.properties")
+                .start()) {
+            broker.awaitOutput("(advertised as localhost:9092)");
+            install.script("sololog", "health", "--http", http).run().succeeded();
+            broker.stop().succeeded();
+        }
+
+        assertThat(scratch.resolve("volume/meta.properties")).exists();
+    }
+
+    private static String run(String... words) {
+        return Command.of(words).run().succeeded().stdout();
+    }
+}
