@@ -51,7 +51,7 @@ public final class AppendQueue {
             }
             CompletableFuture<?> safe = batches.get(i).isTransactional()
                     ? log.sync().request()
-                    : log.sync().acknowledgement(entry.acksAll());
+                    : log.sync().pacedAcknowledgement(entry.acksAll());
             if (safe.isDone() && !safe.isCompletedExceptionally()) {
                 finish(entry, result, null);
             } else {

@@ -80,7 +80,12 @@ public final class LogSync {
         boolean waits = config.durable()
                 ? acksAll || services.rounds().isBehind()
                 : log.offsets().end() - synced.offset() >= config.flushMessages();
-        return services.gate().pace(waits ? request() : DONE);
+        return waits ? request() : DONE;
+    }
+
+    /** Like {@link #acknowledgement}, but also waits while the disk budget makes room, which slows a producer. */
+    public CompletableFuture<@Nullable Void> pacedAcknowledgement(boolean acksAll) {
+        return services.gate().pace(acknowledgement(acksAll));
     }
 
     /** Completes when all that has been appended is durable, or fails with a {@link LogException}. */
