@@ -20,7 +20,7 @@ final class ExactRetention {
 
     private ExactRetention() {}
 
-    private static boolean isOn(Map<String, String> overrides) {
+    static boolean isOn(Map<String, String> overrides) {
         return Boolean.parseBoolean(overrides.get(RETENTION_EXACT.name()));
     }
 

@@ -219,6 +219,9 @@ public final class Metadata {
                 state.topics().stream().filter(StoredTopic::deleted).toList()) {
             try {
                 store.remove(topic.folders());
+                if (ExactRetention.isOn(topic.overrides())) {
+                    store.scrubJournal();
+                }
                 stateLog.append(List.of(MetadataState.topicTombstone(topic.id())));
             } catch (IOException | ApiException e) {
                 LOG.warn("Could not remove the files of the deleted topic {} yet: {}", topic.name(), e.toString());

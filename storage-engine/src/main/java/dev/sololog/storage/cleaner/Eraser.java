@@ -69,7 +69,6 @@ final class Eraser {
         List<Log> logs = store.logs().stream()
                 .filter(log -> log.config().cleanup().isExact())
                 .toList();
-        journalHoldsErased |= lastPasses.keySet().stream().anyMatch(Log::isDeleted);
         lastPasses.keySet().retainAll(new HashSet<>(logs));
         heldBack.retainAll(lastPasses.keySet());
         if (logs.stream().anyMatch(log -> shareOfPeriodPassed(log) >= 1)) {

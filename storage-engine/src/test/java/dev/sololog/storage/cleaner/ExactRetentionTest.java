@@ -123,19 +123,6 @@ class ExactRetentionTest {
     }
 
     @Test
-    void aDeletedTopicLeavesTheJournal() throws IOException {
-        create(UNLIMITED);
-        store.create("other-0", Fixtures.durable(1 << 20, Fixtures.KEEP));
-        pass(STEP_MS);
-        store.put("t-0", "k", "secret");
-        store.remove("t-0");
-        assertThat(everything()).contains("secret");
-
-        pass(STEP_MS);
-        assertThat(everything()).doesNotContain("secret");
-    }
-
-    @Test
     void anOpenTransactionDelaysItAndIsNamed() throws IOException {
         Log log = create(EXPIRING);
         log.admit(7, (short) 0);
