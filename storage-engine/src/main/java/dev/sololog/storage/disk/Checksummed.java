@@ -34,6 +34,13 @@ public final class Checksummed {
         return bytes.toByteArray();
     }
 
+    /** For a decoder: a file whose numbers contradict each other is damaged, whatever its CRC says. */
+    public static void require(boolean consistent) throws IOException {
+        if (!consistent) {
+            throw new IOException("The content contradicts itself");
+        }
+    }
+
     /** Returns null for a file that is missing or damaged. */
     public static <T> @Nullable T decode(byte @Nullable [] file, Decoder<T> decoder) {
         if (file == null || file.length <= Integer.BYTES) {
@@ -47,7 +54,7 @@ public final class Checksummed {
         }
         try {
             return decoder.read(new DataInputStream(new ByteArrayInputStream(file, 0, length)));
-        } catch (IOException malformed) {
+        } catch (IOException | IllegalArgumentException malformed) {
             return null;
         }
     }

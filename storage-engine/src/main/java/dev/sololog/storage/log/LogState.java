@@ -1,5 +1,6 @@
 package dev.sololog.storage.log;
 
+import dev.sololog.storage.disk.Checksummed;
 import dev.sololog.storage.producer.ProducerState;
 import dev.sololog.storage.segment.SegmentSummary;
 import java.io.DataInput;
@@ -28,6 +29,7 @@ record LogState(long startOffset, SegmentSummary active, EpochHistory epochs, Li
 
     static LogState read(DataInput in) throws IOException {
         LogState state = new LogState(in.readLong(), SegmentSummary.read(in), EpochHistory.read(in), new ArrayList<>());
+        Checksummed.require(state.startOffset >= 0 && state.startOffset <= state.active.nextOffset());
         for (int left = in.readInt(); left > 0; left--) {
             state.producers.add(ProducerState.read(in));
         }

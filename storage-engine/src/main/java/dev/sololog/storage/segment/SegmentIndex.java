@@ -149,7 +149,7 @@ public final class SegmentIndex {
     /** The last indexed batch that ends at or below the offset and begins at or before the position. */
     public @Nullable Place floor(long offset, long position) throws IOException {
         IndexFile.Entry entry = offsets.last(e -> baseOffset + e.getInt(0) <= offset && e.getInt(4) <= position);
-        return entry == null
+        return entry == null || entry.bytes().getInt(4) < 0
                 ? null
                 : new Place(entry.bytes().getInt(4), baseOffset + entry.bytes().getInt(0));
     }

@@ -1,5 +1,6 @@
 package dev.sololog.storage.segment;
 
+import dev.sololog.storage.disk.Checksummed;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -92,7 +93,7 @@ public record SegmentSummary(
     }
 
     public static SegmentSummary read(DataInput in) throws IOException {
-        return new SegmentSummary(
+        SegmentSummary summary = new SegmentSummary(
                 in.readLong(),
                 in.readLong(),
                 in.readLong(),
@@ -106,5 +107,16 @@ public record SegmentSummary(
                 new IndexCheck(in.readInt(), in.readInt()),
                 new IndexCheck(in.readInt(), in.readInt()),
                 new IndexCheck(in.readInt(), in.readInt()));
+        Checksummed.require(summary.isConsistent());
+        return summary;
+    }
+
+    private boolean isConsistent() {
+        return baseOffset >= 0
+                && nextOffset >= baseOffset
+                && indexedPosition >= 0
+                && sizeBytes >= indexedPosition
+                && sizeBytes <= Integer.MAX_VALUE
+                && (offsetIndex.entries() | timeIndex.entries() | abortIndex.entries()) >= 0;
     }
 }
