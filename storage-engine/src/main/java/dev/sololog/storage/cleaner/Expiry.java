@@ -9,6 +9,7 @@ import dev.sololog.storage.time.Clock;
 import dev.sololog.storage.time.Loop;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +48,8 @@ final class Expiry {
 
     long step() {
         failures.forgetDeleted();
-        Set<Log> logs = store.logs().stream().filter(Expiry::appliesTo).collect(Collectors.toSet());
+        Set<Log> logs =
+                store.logs().stream().filter(Expiry::appliesTo).collect(Collectors.toCollection(LinkedHashSet::new));
         oldestMs.keySet().retainAll(logs);
         heldBack.retainAll(logs);
         for (Log log : logs) {

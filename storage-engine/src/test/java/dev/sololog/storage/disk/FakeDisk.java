@@ -169,6 +169,24 @@ public final class FakeDisk implements Disk {
         return handles.size();
     }
 
+    /** All files in a folder and below it, in order. */
+    public synchronized List<Path> filesUnder(Path path) {
+        return find(path) instanceof FakeDirectory directory
+                ? directory.names().stream()
+                        .sorted()
+                        .flatMap(name -> filesUnder(path.resolve(name)).stream())
+                        .toList()
+                : List.of(path);
+    }
+
+    /** What a read would find. It counts as no operation. */
+    public synchronized byte[] contentOf(Path path) {
+        FakeFile file = (FakeFile) find(path);
+        ByteBuffer content = ByteBuffer.allocate((int) file.sizeBytes());
+        file.read(content, 0);
+        return content.array();
+    }
+
     @Override
     public DiskFile open(Path path) throws IOException {
         return perform(Action.OPEN, path, () -> {
@@ -385,14 +403,14 @@ public final class FakeDisk implements Disk {
 
         @Override
         public int read(ByteBuffer into, long position) throws IOException {
-            return use(Action.READ, () -> file.read(into, Math.toIntExact(position)));
+            return use(Action.READ, () -> file.read(into, (int) Math.min(position, Integer.MAX_VALUE)));
         }
 
         @Override
         public void write(ByteBuffer from, long position) throws IOException {
             use(Action.WRITE, () -> {
                 long before = file.sizeBytes();
-                int fitting = (int) Math.min(from.remaining(), before + usableBytes() - position);
+                int fitting = (int) Math.max(0, Math.min(from.remaining(), before + usableBytes() - position));
                 if (fitting > 0) {
                     file.write(from, fitting, Math.toIntExact(position));
                     usedBytes += file.sizeBytes() - before;

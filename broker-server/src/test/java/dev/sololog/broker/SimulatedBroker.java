@@ -1,0 +1,157 @@
+package dev.sololog.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.metadata.NewTopic;
+import dev.sololog.protocol.ApiException;
+import dev.sololog.protocol.ErrorCode;
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.protocol.record.RecordCursor;
+import dev.sololog.security.Caller;
+import dev.sololog.storage.disk.FakeDisk;
+import dev.sololog.storage.folder.DataFolder;
+import dev.sololog.storage.log.Log;
+import dev.sololog.storage.log.LogReader;
+import dev.sololog.storage.log.Slice;
+import dev.sololog.storage.log.StoreConfig;
+import dev.sololog.storage.segment.AbortedTransaction;
+import dev.sololog.storage.time.FakeClock;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A whole broker without sockets, on one thread, a fake disk and a fake clock. */
+public class SimulatedBroker {
+    public static final Caller CALLER =
+            new Caller(Caller.ANONYMOUS, InetAddress.getLoopbackAddress(), "PLAINTEXT", "test");
+
+    /** A record as a consumer gets it. */
+    public record Item(long offset, long timestamp, String key, String value) {}
+
+    public final FakeDisk disk;
+    public final FakeClock clock = new FakeClock();
+    public final BrokerConfig config;
+    public Services services;
+    public int syncRounds;
+
+    private final Machine machine;
+
+    /** Not yet started. The settings are {@code key=value}. */
+    public SimulatedBroker(long seed, StoreConfig.Sizes sizes, String... settings) {
+        disk = new FakeDisk(seed);
+        machine = new Machine(disk, clock, new Random(seed), sizes);
+        Map<String, String> all = new HashMap<>(Map.of("log.dirs", "/data"));
+        Stream.of(settings).map(setting -> setting.split("=")).forEach(pair -> all.put(pair[0], pair[1]));
+        config = BrokerConfig.of(all);
+    }
+
+    public final void start() {
+        clock.dropTimers();
+        disk.restart();
+        try {
+            DataFolder folder = DataFolder.open(disk, config.dataFolder(), () -> new DataFolder.Identity("cluster", 0));
+            services = Services.recover(folder, config, machine, Runnable::run, Runnable::run);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public final void cutPowerAndStart() {
+        disk.cutPower();
+        start();
+    }
+
+    public final void createTopic(String name, int partitions, Map<String, String> settings) {
+        finish(services.topicAdmin().create(CALLER, new NewTopic(name, partitions, 1, List.of(), settings), false));
+    }
+
+    public final void deleteTopic(String name) {
+        finish(services.topicAdmin().delete(CALLER, name));
+    }
+
+    public final void sync() {
+        syncRounds++;
+        services.store().syncStep();
+    }
+
+    /** Moves the clock, and lets what that starts run its course. */
+    public final void pass(long ms) {
+        clock.advance(ms);
+        IntStream.range(0, 4).forEach(round -> sync());
+    }
+
+    public final <T> T finish(CompletableFuture<T> future) {
+        for (int round = 0; round < 100 && !future.isDone(); round++) {
+            sync();
+        }
+        assertThat(future).isDone();
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw (RuntimeException) e.getCause();
+        }
+    }
+
+    public final ErrorCode outcome(CompletableFuture<?> future) {
+        try {
+            finish(future);
+            return ErrorCode.NONE;
+        } catch (ApiException e) {
+            return e.error();
+        }
+    }
+
+    /** What a read_committed consumer would deliver. */
+    public static List<Item> readCommitted(Log log) {
+        List<Item> items = new ArrayList<>();
+        for (long offset = log.offsets().start(); offset < log.offsets().stable(); ) {
+            try {
+                LogReader.Read read = log.reader().read(new LogReader.Query(offset, 1, true, true));
+                try (Slice slice = Optional.ofNullable(read.slice()).orElseThrow()) {
+                    RecordBatch batch = RecordBatch.at(slice.copy(), 0);
+                    if (!batch.isControl() && read.aborted().stream().noneMatch(aborted -> holds(aborted, batch))) {
+                        addRecords(batch, offset, items);
+                    }
+                    offset = batch.nextOffset();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return items;
+    }
+
+    private static boolean holds(AbortedTransaction aborted, RecordBatch batch) {
+        return aborted.producerId() == batch.producerId()
+                && aborted.firstOffset() <= batch.baseOffset()
+                && batch.baseOffset() < aborted.markerOffset();
+    }
+
+    private static void addRecords(RecordBatch batch, long fromOffset, List<Item> items) {
+        try (RecordCursor records = batch.records()) {
+            while (records.next()) {
+                if (records.offset() >= fromOffset) {
+                    items.add(new Item(
+                            records.offset(), records.timestamp(), text(records.key()), text(records.value())));
+                }
+            }
+        }
+    }
+
+    private static String text(ByteBuffer bytes) {
+        return bytes == null ? null : UTF_8.decode(bytes).toString();
+    }
+}

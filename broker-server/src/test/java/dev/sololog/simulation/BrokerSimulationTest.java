@@ -1,0 +1,79 @@
+package dev.sololog.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import dev.sololog.storage.disk.FakeDisk;
+import dev.sololog.storage.disk.Seeds;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
+
+/** See {@link Seeds} for running more seeds, or one. */
+class BrokerSimulationTest {
+    private static final Logger BROKER_LOG = (Logger) LoggerFactory.getLogger("dev.sololog");
+    private static final Level USUAL_LEVEL = BROKER_LOG.getLevel();
+
+    @BeforeAll
+    static void logOnlyARepeatedSeed() {
+        BROKER_LOG.setLevel(Seeds.isRepeat() ? USUAL_LEVEL : Level.OFF);
+    }
+
+    @AfterAll
+    static void logAsUsual() {
+        BROKER_LOG.setLevel(USUAL_LEVEL);
+    }
+
+    @Test
+    void keepsEveryPromise() {
+        Seeds.forEach(200, seed -> new BrokerSimulation(seed).run());
+    }
+
+    @Test
+    void aSeedRepeatsExactly() throws IOException {
+        for (long seed = 0; seed < 5; seed++) {
+            assertThat(operationsOf(seed)).as("seed %d", seed).isEqualTo(operationsOf(seed));
+        }
+    }
+
+    private static List<FakeDisk.Operation> operationsOf(long seed) throws IOException {
+        List<FakeDisk.Operation> operations = new ArrayList<>();
+        BrokerSimulation simulation = new BrokerSimulation(seed);
+        simulation.disk.onOperation(operations::add);
+        simulation.run();
+        return operations;
+    }
+
+    @Test
+    void reachesTheDiskBudget() throws IOException {
+        long droppedBytes = 0;
+        for (long seed = 0; seed < 100 && droppedBytes == 0; seed++) {
+            BrokerSimulation simulation = new BrokerSimulation(seed);
+            simulation.run();
+            droppedBytes = simulation.droppedBytes;
+        }
+        assertThat(droppedBytes).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void catchesAMissingSync(FakeDisk.SyncKind kind) {
+        assertThatThrownBy(() -> {
+                    for (long seed = 0; seed < 50; seed++) {
+                        BrokerSimulation simulation = new BrokerSimulation(seed);
+                        simulation.disk.ignoreSyncs(kind);
+                        simulation.run();
+                    }
+                })
+                .isInstanceOfAny(AssertionError.class, UncheckedIOException.class);
+    }
+}
