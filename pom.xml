@@ -190,6 +190,11 @@
         <version>1.5.1</version>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer</artifactId>
+        <version>0.30.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>
@@ -367,6 +372,23 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Runs only the two simulations, with many seeds. -->
+    <profile>
+      <id>simulate</id>
+      <properties>
+        <test>SimulationTest,BrokerSimulationTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <test.jvm.args>-Xmx1g -Dsololog.seeds=10000</test.jvm.args>
+      </properties>
+    </profile>
+    <!-- Runs only the fuzzers, which are in broker-server. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <test>Fuzzing</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
     </profile>
     <!-- On unless -Dquick is given, as the start script does. -->
     <profile>
