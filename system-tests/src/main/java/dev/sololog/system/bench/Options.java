@@ -28,7 +28,8 @@ final class Options {
             split = ",",
             description =
                     "start, small, bulk, durable, durable-wide, fetch, client, latency, join, partitions, compact, "
-                            + "tool, transactions, backlog, growth or volume. The default is all but the last two.")
+                            + "tool, transactions, backlog, schedule, growth or volume. "
+                            + "The default is all but the last two.")
     List<String> rows = new ArrayList<>();
 
     @Option(
@@ -96,6 +97,7 @@ final class Options {
         return Rows.RUNNING_ORDER.stream()
                 .filter(row -> only == null || only == contender)
                 .filter(row -> contender == Contender.SOLOLOG || !row.equals(Rows.EMBEDDED))
+                .filter(row -> contender == Contender.SOLOLOG || !row.equals(Rows.SCHEDULE))
                 .filter(row -> Rows.SOLOLOG_ONLY.contains(row)
                         ? rows.contains(row) && contender == Contender.SOLOLOG
                         : rows.contains(row) || rows.isEmpty())

@@ -12,6 +12,9 @@ public final class Rows {
     /** For Sololog alone. */
     public static final String EMBEDDED = "embedded";
 
+    /** For Sololog alone, as Kafka has no delayed delivery. */
+    public static final String SCHEDULE = "schedule";
+
     /** Neighbours share a broker. Backlog restarts its broker, so it comes before the others' warm-up. */
     public static final List<String> RUNNING_ORDER = List.of(
             "start",
@@ -30,6 +33,7 @@ public final class Rows {
             "compact",
             "tool",
             "tls",
+            SCHEDULE,
             "growth",
             "volume");
 
@@ -54,6 +58,7 @@ public final class Rows {
         rows.put("tool", new ToolRow());
         rows.put("transactions", new TransactionsRow());
         rows.put("backlog", new BacklogRow());
+        rows.put(SCHEDULE, new ScheduleRow());
         rows.put("growth", new GrowthRow());
         rows.put("volume", new VolumeRow());
         return rows;
