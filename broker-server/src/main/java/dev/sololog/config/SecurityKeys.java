@@ -20,6 +20,13 @@ final class SecurityKeys {
     private static final List<String> MECHANISMS =
             List.of("plain", "scram-sha-256", "scram-sha-512", "gssapi", "oauthbearer");
 
+    /** Each of these leaves the broker more open when it is missed. */
+    private static final List<Setting<?>> GUARDS = List.of(
+            SecuritySettings.AUTHORIZER_CLASS_NAME,
+            SSL_CLIENT_AUTH,
+            CONNECTIONS_MAX_REAUTH_MS,
+            BrokerSettings.HTTP_METRICS_LOGIN);
+
     /** A key taken apart. The listener and the mechanism are empty where it names none. */
     private record Key(String listener, String mechanism, String bare) {
         static Key of(String key) {
@@ -37,6 +44,8 @@ final class SecurityKeys {
 
     private final Layer broker;
     private final Map<String, ListenerConfig> byName = new LinkedHashMap<>();
+    /** Keys that ask for a login which no listener's protocol has. */
+    private final List<String> idle = new ArrayList<>();
 
     SecurityKeys(List<Listener> listeners, Layer broker) {
         this.broker = broker;
@@ -58,7 +67,16 @@ final class SecurityKeys {
             return false;
         }
         listener.layer(key.mechanism()).parse(setting, assignment, errors);
+        if (!isUsedBy(listener.listener(), setting)) {
+            idle.add(assignment.key());
+        }
         return true;
+    }
+
+    private static boolean isUsedBy(Listener listener, Setting<?> setting) {
+        return setting.equals(SSL_CLIENT_AUTH)
+                ? listener.usesTls()
+                : listener.usesSasl() || !setting.name().startsWith("sasl.");
     }
 
     private static @Nullable Setting<?> settingOf(Key key) {
@@ -76,7 +94,7 @@ final class SecurityKeys {
     String refusal(Assignment assignment, ForeignKeys foreign) {
         Key key = Key.of(assignment.key());
         if (!key.listener().isEmpty() && !byName.containsKey(key.listener())) {
-            return key.bare().equals(SSL_CLIENT_AUTH.name()) && !isController(key.listener())
+            return assignment.key().endsWith(SSL_CLIENT_AUTH.name()) && !isController(key.listener())
                     ? "no listener is named " + key.listener() + "; listeners has " + byName.keySet()
                     : null;
         }
@@ -85,7 +103,16 @@ final class SecurityKeys {
             return "it is no security setting that Sololog knows"
                     + Spelling.hint(key.bare(), BrokerSettings.all().keySet());
         }
-        return refusal;
+        return refusal != null || foreign.contains(key.bare()) ? refusal : slipIn(assignment.key(), key.bare());
+    }
+
+    private static @Nullable String slipIn(String whole, String bare) {
+        for (Setting<?> guard : GUARDS) {
+            if (Spelling.isSlipFor(bare, guard.name()) || Variable.loose(whole).endsWith("." + guard.name())) {
+                return "it looks like " + guard + ", and ignoring it could leave the broker open. Correct or remove it";
+            }
+        }
+        return null;
     }
 
     private boolean isController(String name) {
@@ -114,13 +141,30 @@ final class SecurityKeys {
                 open.add(listener.toString());
             }
         }
-        if (broker.has(SecuritySettings.SUPER_USERS)
-                && broker.get(SecuritySettings.AUTHORIZER_CLASS_NAME).isEmpty()) {
-            warnings.add("super.users has no effect without authorizer.class.name: every client may do everything.");
-        }
+        warnOfIdleKeys(warnings);
         if (!open.isEmpty()) {
             warnings.add("Whoever can reach " + String.join(" or ", open)
                     + " is let in without a login. See docs/security.md, or listen on localhost.");
+        }
+    }
+
+    private void warnOfIdleKeys(List<String> warnings) {
+        for (Setting<?> setting : List.of(SSL_CLIENT_AUTH, SASL_ENABLED_MECHANISMS)) {
+            boolean asked = broker.has(setting) && !broker.get(setting).equals(setting.defaultValue());
+            if (asked && byName.values().stream().noneMatch(config -> isUsedBy(config.listener(), setting))) {
+                idle.add(setting.name());
+            }
+        }
+        if (!idle.isEmpty()) {
+            warnings.add("These settings have no effect, as the listener's security protocol has no TLS or no SASL: "
+                    + String.join(", ", idle));
+        }
+        for (Setting<?> setting :
+                List.of(SecuritySettings.SUPER_USERS, SecuritySettings.ALLOW_EVERYONE_IF_NO_ACL_FOUND)) {
+            if (broker.has(setting)
+                    && broker.get(SecuritySettings.AUTHORIZER_CLASS_NAME).isEmpty()) {
+                warnings.add(setting + " has no effect without authorizer.class.name: every client may do everything.");
+            }
         }
     }
 

@@ -27,6 +27,11 @@ final class Spelling {
         return nearest == null ? "" : suggest(nearest);
     }
 
+    /** Whether the two differ only in case, in separators and by a letter or two. */
+    static boolean isSlipFor(String unknown, String key) {
+        return unknown.length() <= MAX_KEY_CHARS && distance(Variable.loose(unknown), key) <= 2;
+    }
+
     static String suggest(String key) {
         return " (did you mean " + key + "?)";
     }

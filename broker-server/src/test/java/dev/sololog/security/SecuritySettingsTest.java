@@ -49,6 +49,11 @@ class SecuritySettingsTest {
                 SASL
                         + "listener.name.sasl_plaintext.plain.sasl.server.callback.handler.class=a.B | handler.class is refused",
                 "ssl.client.auht=required | did you mean ssl.client.auth",
+                "authoriser.class.name=kafka.security.authorizer.AclAuthorizer | looks like authorizer.class.name",
+                "SSL_CLIENT_AUTH=required | looks like ssl.client.auth",
+                "listeners.name.ssl.ssl.client.auth=required | looks like ssl.client.auth",
+                "listeners=SSL://localhost:0&listener.name.ssl.client.auth=required | looks like ssl.client.auth",
+                "http.metric.login=true | looks like http.metrics.login",
                 "listener.name.extrnal.ssl.client.auth=required | no listener is named EXTRNAL",
                 "listeners=SSL://localhost:0 | set either ssl.keystore.location",
                 SASL + "num.partitions=1 | offers PLAIN but has no users",
@@ -62,6 +67,22 @@ class SecuritySettingsTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ssl.client.auth, required",
+        "listener.name.plaintext.ssl.client.auth, required",
+        "sasl.enabled.mechanisms, PLAIN",
+        "listener.name.plaintext.plain.sasl.jaas.config, hunter2",
+        "allow.everyone.if.no.acl.found, false"
+    })
+    void aSettingThatGuardsNothingEarnsAWarning(String key, String value) {
+        assertThat(config(key + "=" + value).warnings())
+                .singleElement()
+                .asString()
+                .contains(key, "no effect")
+                .doesNotContain("hunter2");
     }
 
     @Test
