@@ -118,7 +118,7 @@ public final class ConfigAdmin {
                     topic.name() + " holds the broker's own state, so its cleanup.policy stays compact.");
         }
         ExactRetention.check(overrides);
-        WaitingRooms.requireRights(caller, topic.name(), topic.scheduleTarget(), overrides, topics.authorizer());
+        WaitingRooms.requireRights(caller, topic.name(), topic.scheduleTarget(), overrides, topics);
         WaitingRooms.check(topic.name(), overrides, topics);
         return MetadataState.topicRecord(stored.withOverrides(overrides));
     }

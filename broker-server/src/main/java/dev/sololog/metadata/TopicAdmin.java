@@ -44,7 +44,7 @@ public final class TopicAdmin {
             int partitions = partitionsOf(wanted);
             TopicConfig config = ConfigAdmin.checked(() -> topics.config().topicConfig(wanted.settings()));
             ExactRetention.check(config.overrides());
-            WaitingRooms.requireRights(caller, name, "", config.overrides(), topics.authorizer());
+            WaitingRooms.requireRights(caller, name, "", config.overrides(), topics);
             WaitingRooms.check(name, config.overrides(), topics);
             requireRoom(name, 0, partitions);
             int replicas = wanted.replicas() == -1

@@ -79,6 +79,23 @@ public final class Topics {
         return topic;
     }
 
+    /** Throws unless the caller may write to a waiting room's target, and to wherever that delivers in its turn. */
+    public void requireDelivery(Caller caller, String target) {
+        String next = authorizer.isOn() ? target : "";
+        while (!next.isEmpty()) {
+            try {
+                authorizer.require(caller, Operation.WRITE, ResourceType.TOPIC, next);
+            } catch (ApiException refusal) {
+                throw new ApiException(
+                        refusal.error(),
+                        "Authorization failed: " + caller.principal()
+                                + " needs WRITE on each topic that the waiting room delivers to.");
+            }
+            Topic topic = byName.get(next);
+            next = topic == null ? "" : topic.scheduleTarget();
+        }
+    }
+
     private static ApiException unknown(UUID id) {
         return new ApiException(ErrorCode.UNKNOWN_TOPIC_ID, "No topic has the id " + Uuids.toBase64(id) + ".");
     }

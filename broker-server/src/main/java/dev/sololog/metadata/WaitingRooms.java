@@ -8,7 +8,6 @@ import static dev.sololog.config.TopicSettings.SCHEDULE_TARGET_TOPIC;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
-import dev.sololog.security.acl.Authorizer;
 import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
 import java.util.HashMap;
@@ -37,11 +36,11 @@ final class WaitingRooms {
 
     /** Delivery is done with the broker's own rights, so whoever sets it up must be able to do it by hand. */
     static void requireRights(
-            Caller caller, String name, String oldTarget, Map<String, String> overrides, Authorizer authorizer) {
+            Caller caller, String name, String oldTarget, Map<String, String> overrides, Topics topics) {
         String target = targetIn(overrides);
         if (!target.isEmpty() && !target.equals(oldTarget)) {
-            authorizer.require(caller, Operation.READ, ResourceType.TOPIC, name);
-            authorizer.require(caller, Operation.WRITE, ResourceType.TOPIC, target);
+            topics.authorizer().require(caller, Operation.READ, ResourceType.TOPIC, name);
+            topics.requireDelivery(caller, target);
         }
     }
 

@@ -175,6 +175,9 @@ public final class ProduceService {
 
     private Topic writableTopic(Caller caller, PartitionRef target, boolean acksAll) {
         Topic topic = target.topicIn(topics, caller, Operation.WRITE);
+        if (topic.isWaitingRoom()) {
+            topics.requireDelivery(caller, topic.scheduleTarget());
+        }
         topic.log(target.partition());
         if (topic.isInternal()) {
             throw new ApiException(

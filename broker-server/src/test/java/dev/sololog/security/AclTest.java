@@ -157,6 +157,27 @@ class AclTest {
     }
 
     @Test
+    void whoLosesATopicLosesTheWaitingRoomsThatLeadToIt() throws Exception {
+        broker.createTopic("payments", 1);
+        broker.createTopic("near", 1, "schedule.target.topic=payments");
+        broker.createTopic("far", 1, "schedule.target.topic=near");
+        add("ALLOW bob ALL TOPIC *");
+        Clients.send(broker, "far", "x", as("bob"));
+
+        add("DENY bob WRITE TOPIC payments");
+
+        for (String room : List.of("near", "far")) {
+            assertThatThrownBy(() -> Clients.send(broker, room, "y", as("bob")))
+                    .hasRootCauseInstanceOf(TopicAuthorizationException.class);
+        }
+        NewTopic another = new NewTopic("another", 1, (short) 1).configs(Map.of("schedule.target.topic", "far"));
+        try (Admin bob = Clients.admin(broker, as("bob"))) {
+            assertThatThrownBy(() -> bob.createTopics(List.of(another)).all().get())
+                    .hasCauseInstanceOf(TopicAuthorizationException.class);
+        }
+    }
+
+    @Test
     void aWaitingRoomIsNoWayRoundAnAcl() throws Exception {
         add("ALLOW bob ALL TOPIC room");
         List<NewTopic> room =
