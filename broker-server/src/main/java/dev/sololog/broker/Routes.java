@@ -70,7 +70,11 @@ final class Routes implements Site {
         if (web.isStopping()) {
             return Health.stopping();
         }
-        return broker == null ? Health.recovering() : Health.of(observe(broker));
+        if (broker == null) {
+            return Health.recovering();
+        }
+        Health health = Health.of(observe(broker));
+        return config.get(BrokerSettings.HTTP_METRICS_LOGIN) ? health.withoutNames() : health;
     }
 
     private Response scrape(Request request) {

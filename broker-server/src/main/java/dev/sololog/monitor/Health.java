@@ -69,6 +69,19 @@ public record Health(boolean ready, List<Problem> reasons, List<Problem> warning
         return new Health(reasons.isEmpty(), reasons, warnings);
     }
 
+    /** For someone who has not logged in, as the messages name topics. */
+    public Health withoutNames() {
+        return new Health(ready, kindsOf(reasons), kindsOf(warnings));
+    }
+
+    private static List<Problem> kindsOf(List<Problem> problems) {
+        return problems.stream()
+                .map(Problem::kind)
+                .distinct()
+                .map(kind -> new Problem(kind, "Log in to the console for the details of " + kind + "."))
+                .toList();
+    }
+
     /** What is wrong with one partition, if anything. */
     public static @Nullable String problemOf(Log log) {
         return Stream.concat(refusalOf(log), damageOf(log)).findFirst().orElse(null);

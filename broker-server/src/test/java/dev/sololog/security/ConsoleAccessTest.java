@@ -4,6 +4,7 @@ import static dev.sololog.security.Clients.SASL_BROKER;
 import static dev.sololog.security.Clients.with;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.TestBroker;
 import dev.sololog.broker.WebClient;
@@ -218,6 +219,27 @@ class ConsoleAccessTest {
                     .isEqualTo(403);
         }
         assertThat(root.get("/metrics").status()).isEqualTo(200);
+    }
+
+    @Test
+    void guardedMetricsAndHealthNameNoTopicToAUserWithoutRights() throws Exception {
+        broker = new TestBroker(
+                folder, with(with(SASL_BROKER, Clients.ACLS), WebClient.ANY_PORT, "http.metrics.login=true"));
+        broker.createTopic("mergers", 1, "schedule.target.topic=missing");
+        Clients.send(broker, "mergers", "x", Clients.as("admin"));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> web().get("/health/ready").body().contains("delivery_delayed"));
+        assertThat(web().get("/health/ready").body()).doesNotContain("mergers", "missing");
+
+        WebClient bob = web("Authorization: " + basic("bob", "bob-secret"));
+        assertThat(bob.get("/metrics").status()).isEqualTo(403);
+        try (Admin admin = Clients.admin(broker, Clients.as("admin"))) {
+            admin.createAcls(Clients.acls("ALLOW bob DESCRIBE CLUSTER kafka-cluster"))
+                    .all()
+                    .get();
+        }
+        assertThat(bob.get("/metrics").body()).contains("mergers");
+        assertThat(bob.get("/api/overview").body()).contains("mergers");
     }
 
     @Test
