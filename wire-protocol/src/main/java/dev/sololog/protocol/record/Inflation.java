@@ -69,9 +69,16 @@ final class Inflation implements AutoCloseable {
             case GZIP -> new GzipDecoder(compressed, workspace);
             case SNAPPY -> new SnappyDecoder(compressed, workspace, maxBytes);
             case LZ4 -> new Lz4Decoder(compressed, workspace);
-            case ZSTD -> new ZstdDecoder(compressed, workspace);
+            case ZSTD -> openZstd();
             case NONE -> throw new IllegalStateException("Nothing to inflate");
         };
+    }
+
+    private Decoder openZstd() throws IOException {
+        if (OldZstdDecoder.NEEDED) {
+            return new OldZstdDecoder(compressed, workspace);
+        }
+        return new ZstdDecoder(compressed, workspace);
     }
 
     @Override
