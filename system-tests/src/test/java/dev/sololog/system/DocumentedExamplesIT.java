@@ -26,11 +26,33 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the examples of the pages on what Kafka cannot do, as they stand there but for the ports. */
+/** Runs the examples of the README and of the pages on what Kafka cannot do, as they stand there but for the ports. */
 @Tag("system")
 class DocumentedExamplesIT {
     @TempDir
     Path folder;
+
+    @Test
+    void theReadmeGetsARecordBack() throws IOException {
+        int port = Ports.free();
+        try {
+            Output output = shell("../README.md", port, 0)
+                    .env("SOLOLOG_LISTENERS", "PLAINTEXT://127.0.0.1:" + port)
+                    .env("SOLOLOG_LOG_DIRS", folder.resolve("data").toString())
+                    .env("SOLOLOG_HTTP_LISTENER", "")
+                    .run()
+                    .succeeded();
+            assertThat(output.lines()).endsWith("hello, log");
+        } finally {
+            stopDaemon();
+        }
+    }
+
+    private void stopDaemon() {
+        Checkout.script("kafka-server-stop.sh")
+                .env("LOG_DIR", folder.resolve("logs").toString())
+                .run();
+    }
 
     @Test
     void setUpFromTheEnvironment() throws Exception {
@@ -48,9 +70,7 @@ class DocumentedExamplesIT {
                 assertThat(admin.describeCluster().clusterId().get()).isEqualTo("shop");
             }
         } finally {
-            Checkout.script("kafka-server-stop.sh")
-                    .env("LOG_DIR", folder.resolve("logs").toString())
-                    .run();
+            stopDaemon();
         }
     }
 
@@ -125,7 +145,8 @@ class DocumentedExamplesIT {
     private Command shell(String page, int port, int httpPort) throws IOException {
         String script = blocks(page, "sh")
                 .replace("9092", String.valueOf(port))
-                .replaceAll("bin/kafka-[a-z-]+\\.sh", "$0 --bootstrap-server 127.0.0.1:" + port)
+                .replace("start.sh config/", "start.sh -daemon config/") // In place of a second terminal.
+                .replaceAll("bin/kafka-(?!server)[a-z-]+\\.sh", "$0 --bootstrap-server 127.0.0.1:" + port)
                 .replace("retention explain", "retention explain --http 127.0.0.1:" + httpPort);
         return Command.of("bash", "-eo", "pipefail", "-c", script)
                 .in(Checkout.home())
