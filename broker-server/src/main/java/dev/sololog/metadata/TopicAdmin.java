@@ -115,7 +115,7 @@ public final class TopicAdmin {
     }
 
     public CompletableFuture<Topic> delete(Caller caller, UUID id) {
-        return delete(caller, asker -> topics.require(asker, Operation.DESCRIBE, id));
+        return delete(caller, asker -> topics.require(asker, Operation.DELETE, id));
     }
 
     private CompletableFuture<Topic> delete(Caller caller, Function<Caller, Topic> find) {

@@ -87,7 +87,10 @@ public final class PartitionService {
     }
 
     public EpochHistory.End endOfEpoch(Caller caller, PartitionRef partition, int leaderEpoch, int askedEpoch) {
-        Log log = partition.logIn(topics, caller, Operation.DESCRIBE, leaderEpoch);
+        // Kafka's brokers ask each other this, so the right to act as one covers every topic.
+        Caller asker =
+                topics.authorizer().allowsOnCluster(caller, Operation.CLUSTER_ACTION) ? Caller.self("epochs") : caller;
+        Log log = partition.logIn(topics, asker, Operation.DESCRIBE, leaderEpoch);
         return log.epochs().endOf(askedEpoch, log.offsets().end());
     }
 

@@ -221,7 +221,7 @@ public final class SampleRequests {
                 new Sample(new DescribeLogDirsRequestData().setTopics(null), 4),
                 new Sample(new ListPartitionReassignmentsRequestData(), 0),
                 new Sample(new DescribeClientQuotasRequestData(), 1),
-                new Sample(new DescribeUserScramCredentialsRequestData().setUsers(null), 0),
+                new Sample(new DescribeUserScramCredentialsRequestData().setUsers(List.of()), 0),
                 new Sample(
                         new AlterUserScramCredentialsRequestData()
                                 .setDeletions(List.of(new ScramCredentialDeletion()
