@@ -51,10 +51,19 @@ final class DueTime {
         return arrivalMs + Math.min(delayMs, Long.MAX_VALUE / 2);
     }
 
+    private static boolean isDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Negative if the text is bad. */
     private static long parse(String text, boolean absolute) {
         try {
-            if (text.chars().allMatch(c -> c >= '0' && c <= '9')) {
+            if (isDigits(text)) {
                 return Long.parseLong(text);
             }
             if (absolute) {

@@ -177,7 +177,8 @@ public final class LogReader {
     }
 
     private boolean scanSegment(Segment segment, AtomicLong next, long toOffset, Visitor visitor) throws IOException {
-        try (BatchScanner scanner = BatchScanner.near(segment, loader.verified(segment), next.get(), log.epochs())) {
+        try (BatchScanner scanner = BatchScanner.near(
+                segment, loader.verified(segment), next.get(), toOffset - next.get() == 1, log.epochs())) {
             while (scanner.nextFrom(next.get())) {
                 if (scanner.header().baseOffset() >= toOffset || !visitor.visit(scanner)) {
                     return false;

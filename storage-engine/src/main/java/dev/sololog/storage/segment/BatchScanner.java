@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchScanner implements AutoCloseable {
     private static final int WINDOW_BYTES = 128 * 1024;
+    /** Enough for a usual batch and the stretch between the index entry and it. */
+    private static final int ONE_BATCH_WINDOW_BYTES = 36 * 1024;
 
     /** Knows which leader epoch wrote an offset. */
     public interface Epochs {
@@ -42,9 +44,14 @@ public final class BatchScanner implements AutoCloseable {
 
     /** Scans a range that should hold exactly those offsets or, with gaps, some of them. */
     public BatchScanner(Segment segment, Extent range, boolean hasGaps, Epochs epochs) throws IOException {
+        this(segment, range, hasGaps, epochs, WINDOW_BYTES);
+    }
+
+    private BatchScanner(Segment segment, Extent range, boolean hasGaps, Epochs epochs, int windowBytes)
+            throws IOException {
         this.path = segment.file().path();
         this.pin = segment.file().pin();
-        this.window = new FileWindow(pin.file(), range.fromPosition(), range.toPosition(), WINDOW_BYTES);
+        this.window = new FileWindow(pin.file(), range.fromPosition(), range.toPosition(), windowBytes);
         this.range = range;
         this.hasGaps = hasGaps;
         this.epochs = epochs;
@@ -53,13 +60,17 @@ public final class BatchScanner implements AutoCloseable {
     }
 
     /** Scans a verified segment from the offset's batch, or from shortly before it. */
-    public static BatchScanner near(Segment segment, SegmentIndex index, long offset, Epochs epochs)
+    public static BatchScanner near(Segment segment, SegmentIndex index, long offset, boolean oneBatch, Epochs epochs)
             throws IOException {
         SegmentSummary summary = index.summary();
         SegmentIndex.Place place = index.floor(Math.min(offset, summary.nextOffset() - 1), Long.MAX_VALUE);
         Extent range = new Extent(0, summary.sizeBytes(), segment.baseOffset(), summary.nextOffset());
-        BatchScanner scanner =
-                new BatchScanner(segment, range, summary.compaction().hasGaps(), epochs);
+        BatchScanner scanner = new BatchScanner(
+                segment,
+                range,
+                summary.compaction().hasGaps(),
+                epochs,
+                oneBatch ? ONE_BATCH_WINDOW_BYTES : WINDOW_BYTES);
         scanner.index = index;
         scanner.moveTo(place);
         return scanner;

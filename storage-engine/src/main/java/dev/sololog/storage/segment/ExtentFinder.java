@@ -72,7 +72,7 @@ public record ExtentFinder(long offset, long bound, int maxBytes, boolean atLeas
      */
     public @Nullable Extent findChecked(Segment segment, SegmentIndex index, BatchScanner.Epochs epochs)
             throws IOException {
-        try (BatchScanner scanner = BatchScanner.near(segment, index, offset, epochs)) {
+        try (BatchScanner scanner = BatchScanner.near(segment, index, offset, false, epochs)) {
             if (!scanner.nextFrom(offset)) {
                 return null;
             }

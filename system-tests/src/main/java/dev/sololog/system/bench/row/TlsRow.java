@@ -32,7 +32,10 @@ final class TlsRow implements Row {
         SelfSigned certificate = SelfSigned.make(process.folder(), "broker");
         String address = "127.0.0.1:" + Ports.free();
         process.addListener("SSL://" + address);
-        process.set("ssl.keystore.type=PEM", "ssl.keystore.location=" + certificate.keyStore());
+        process.set(
+                "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SSL:SSL",
+                "ssl.keystore.type=PEM",
+                "ssl.keystore.location=" + certificate.keyStore());
         process.start();
         broker.warmUp().create(TOPIC, PARTITIONS);
         Map<String, String> client = Map.of(
