@@ -67,8 +67,8 @@ public final class Sololog implements AutoCloseable {
         return new Builder();
     }
 
-    /** Internal, like its parameter: the daemon's way in, with settings that it has checked. It never restarts. */
-    public static Sololog startStandalone(BrokerConfig config) {
+    /** With the daemon's settings and defaults, not the builder's. Such a broker is never restarted. */
+    static Sololog startStandalone(BrokerConfig config) {
         return new Sololog(config, true, Map.of(), null);
     }
 

@@ -1,6 +1,5 @@
 package dev.sololog.daemon;
 
-import dev.sololog.Sololog;
 import dev.sololog.broker.Broker;
 import dev.sololog.broker.StartupException;
 import dev.sololog.config.BrokerConfig;
@@ -9,21 +8,26 @@ import dev.sololog.config.ConfigException;
 import dev.sololog.config.Endpoint;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The entry point of {@code sololog server}. The main thread starts the broker, and the shutdown hook closes it. */
+/** The process around a broker. The main thread starts the broker, and the shutdown hook closes it. */
 public final class Daemon {
     private final Install install;
     private final BrokerConfig config;
     private final Logging logging;
     private final Logger log;
     private volatile @Nullable PidFile pidFile;
-    private volatile @Nullable Sololog broker;
+    private volatile @Nullable Started broker;
+
+    /** A broker that serves clients. */
+    public record Started(String clusterId, List<String> listeners, Optional<URI> httpUrl, Runnable closer) {}
 
     private Daemon(Install install, BrokerConfig config) {
         this.install = install;
@@ -32,7 +36,8 @@ public final class Daemon {
         this.log = LoggerFactory.getLogger(Daemon.class);
     }
 
-    public static void main(String[] args) {
+    /** Does what the command line asks. If that is to start a broker, it never returns. */
+    public static void run(String[] args, Function<BrokerConfig, Started> starter) {
         try {
             Install install = Install.fromSystemProperties();
             Arguments arguments = Arguments.parse(args);
@@ -41,7 +46,7 @@ public final class Daemon {
                 case VERSION -> System.out.println(Install.version());
                 case STOP -> Stopper.stop(install.logs(), arguments.nodeId());
                 case CHECK -> check(install.loadSettings(arguments));
-                case START -> new Daemon(install, install.loadSettings(arguments)).run(arguments.detached());
+                case START -> new Daemon(install, install.loadSettings(arguments)).serve(starter, arguments.detached());
             }
         } catch (CommandException | ConfigException | StartupException e) {
             String.valueOf(e.getMessage()).lines().forEach(Daemon::complain);
@@ -63,12 +68,12 @@ public final class Daemon {
         System.err.println("sololog: " + LogLine.escape(message));
     }
 
-    private void run(boolean detached) {
+    private void serve(Function<BrokerConfig, Started> starter, boolean detached) {
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> log.error("Thread {} failed", thread.getName(), e));
         Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "sololog-shutdown"));
         Signals.exitWithZero();
         claimPidFile(detached);
-        Sololog started = start(detached);
+        Started started = start(starter, detached);
         broker = started;
         announce(started);
         if (detached) {
@@ -96,9 +101,9 @@ public final class Daemon {
         }
     }
 
-    private Sololog start(boolean detached) {
+    private Started start(Function<BrokerConfig, Started> starter, boolean detached) {
         try {
-            return Sololog.startStandalone(config);
+            return starter.apply(config);
         } catch (StartupException e) {
             if (detached) { // Whoever reads the log later may not have seen standard error.
                 logging.leaveConsole();
@@ -108,7 +113,7 @@ public final class Daemon {
         }
     }
 
-    private void announce(Sololog started) {
+    private void announce(Started started) {
         String durability = config.get(BrokerSettings.LOG_DURABILITY);
         log.info("Data folder: {} (cluster {})", config.dataFolder(), started.clusterId());
         log.info(
@@ -134,12 +139,12 @@ public final class Daemon {
 
     /** A broker that is still starting is simply left: recovery may be cut short at any point. */
     private void shutDown() {
-        Sololog running = broker;
+        Started running = broker;
         PidFile claimed = pidFile;
         try {
             if (running != null) {
                 log.info("Stopping");
-                running.close();
+                running.closer().run();
                 log.info("Stopped");
             }
             if (claimed != null) {
