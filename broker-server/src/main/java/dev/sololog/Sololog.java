@@ -173,12 +173,12 @@ public final class Sololog implements AutoCloseable {
 
     /** Describes a broker, and can start any number. One thread owns it. */
     public static final class Builder {
+        private static final String LOOPBACK = "PLAINTEXT://127.0.0.1:";
+
         private final Map<String, String> settings = new HashMap<>();
         private final Map<String, NewTopic> topics = new LinkedHashMap<>();
 
-        private Builder() {
-            port(0);
-        }
+        private Builder() {}
 
         /** Keeps the data in this folder, which is made if need be and never deleted. */
         public Builder dataFolder(Path folder) {
@@ -188,7 +188,7 @@ public final class Sololog implements AutoCloseable {
 
         /** Listens on this port of 127.0.0.1, or on any free one if it is 0. Short for a {@code listeners} setting. */
         public Builder port(int port) {
-            return setting(BrokerSettings.LISTENERS.name(), "PLAINTEXT://127.0.0.1:" + port);
+            return setting(BrokerSettings.LISTENERS.name(), LOOPBACK + port);
         }
 
         /** Any setting that {@code server.properties} takes. The last value for a key counts. */
@@ -216,6 +216,9 @@ public final class Sololog implements AutoCloseable {
          */
         public Sololog start() {
             Map<String, String> all = new HashMap<>(settings);
+            if (!all.containsKey("port") && !all.containsKey("host.name")) {
+                all.putIfAbsent(BrokerSettings.LISTENERS.name(), LOOPBACK + 0);
+            }
             TemporaryFolder temporary = null;
             if (!all.containsKey(BrokerSettings.LOG_DIRS.name()) && !all.containsKey("log.dir")) {
                 temporary = TemporaryFolder.create();
@@ -233,7 +236,8 @@ public final class Sololog implements AutoCloseable {
                 } else if (temporary != null) {
                     temporary.delete();
                 }
-                throw e instanceof ConfigException ? new IllegalArgumentException(e.getMessage(), e) : e;
+                boolean badSetting = e instanceof ConfigException || e.getCause() instanceof ConfigException;
+                throw badSetting ? new IllegalArgumentException(e.getMessage(), e) : e;
             }
         }
 

@@ -80,6 +80,13 @@ class SolologTest {
     }
 
     @Test
+    void theOlderAddressKeysBeatTheDefaultListener() {
+        try (Sololog broker = Sololog.builder().setting("host.name", "localhost").setting("port", "0").start()) {
+            assertThat(broker.bootstrapServers()).startsWith("localhost:");
+        }
+    }
+
+    @Test
     void aTemporaryFolderGoesWithItsBroker() throws Exception {
         Sololog broker = Sololog.builder().start();
         Path temporary;
@@ -134,6 +141,9 @@ class SolologTest {
                 .isThrownBy(Sololog.builder().setting("num.partitions", "many")::start)
                 .withMessageContainingAll("num.partitions", "many");
         assertThatIllegalArgumentException().isThrownBy(Sololog.builder().port(70_000)::start);
+        assertThatIllegalArgumentException()
+                .isThrownBy(Sololog.builder().setting("topics", "no/slashes")::start)
+                .withMessageContaining("no/slashes");
         assertThatIllegalArgumentException()
                 .isThrownBy(Sololog.builder().dataFolder(folder).topic("no spaces", 1)::start)
                 .withMessageContaining("no spaces");
