@@ -8,7 +8,6 @@ import dev.sololog.config.ListenerConfig;
 import dev.sololog.network.NetworkServer;
 import dev.sololog.network.Router;
 import dev.sololog.protocol.ApiException;
-import dev.sololog.protocol.record.NativeLibraries;
 import dev.sololog.security.PlainUsers;
 import dev.sololog.security.tls.ServerTls;
 import dev.sololog.state.UnknownStateException;
@@ -99,7 +98,6 @@ public final class Broker implements AutoCloseable {
         started.push(web);
         clusterId = folder.identity().clusterId();
         Setup.compareClusterId(config, clusterId);
-        NativeLibraries.fallBackTo(folder.root().path());
         Workers workers = new Workers("sololog-worker", config.get(BrokerSettings.NUM_IO_THREADS));
         Workers adminThread = new Workers("sololog-admin", 1);
 

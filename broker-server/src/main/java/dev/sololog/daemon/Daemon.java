@@ -6,6 +6,7 @@ import dev.sololog.config.BrokerConfig;
 import dev.sololog.config.BrokerSettings;
 import dev.sololog.config.ConfigException;
 import dev.sololog.config.Endpoint;
+import dev.sololog.protocol.record.NativeLibraries;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -73,6 +74,7 @@ public final class Daemon {
         Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "sololog-shutdown"));
         Signals.exitWithZero();
         claimPidFile(detached);
+        NativeLibraries.fallBackTo(config.dataFolder());
         Started started = start(starter, detached);
         broker = started;
         announce(started);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sololog.system.bench.load.Clients;
 import dev.sololog.system.launcher.Sandbox.Result;
 import dev.sololog.system.launcher.Sandbox.Running;
 import java.io.IOException;
@@ -15,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,6 +128,18 @@ class DaemonIT {
     }
 
     @Test
+    void withoutATempFolderCodecsUnpackIntoTheDataFolder() throws Exception {
+        sandbox.environment.put("KAFKA_OPTS", "-Xshare:auto -Djava.io.tmpdir=" + scratch.resolve("missing"));
+        Result started = startDaemon("server.pid", "--override=compression.type=snappy");
+
+        try (var producer = Clients.producer("127.0.0.1:" + port(started), Map.of())) {
+            producer.send(new ProducerRecord<>("t", new byte[100])).get();
+        }
+
+        assertThat(sandbox.home.resolve("data")).isDirectoryContaining("glob:**snappy*");
+    }
+
+    @Test
     void checkAndVersionStartNothing() throws Exception {
         assertThat(sandbox.run(START, "-daemon", "--check")).isEqualTo(new Result(0, "The settings are valid.\n", ""));
         assertThat(sandbox.run(START, "--version").out()).matches("\\d+\\.\\d+\\.\\d+.*\n");
@@ -161,9 +176,13 @@ class DaemonIT {
     }
 
     private static void connect(Result started) throws IOException {
+        new Socket("127.0.0.1", port(started)).close();
+    }
+
+    private static int port(Result started) {
         Matcher ready = READY.matcher(started.out());
         assertThat(ready.find()).as(started.out()).isTrue();
-        new Socket("127.0.0.1", Integer.parseInt(ready.group(1))).close();
+        return Integer.parseInt(ready.group(1));
     }
 
     private static void assertFails(Result result, String cause) {

@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,10 @@ class EmbeddedCyclesIT {
     }
 
     public static void main(String[] arguments) {
+        Map<Object, Object> properties = Map.copyOf(System.getProperties());
         cycle(WARM_UP_CYCLES);
+        System.getProperties().remove("user.timezone"); // The JDK sets it on first use.
+        assertThat(System.getProperties()).as("system properties").isEqualTo(properties);
         awaitNoThreadAndAtMost(Long.MAX_VALUE);
         long handles = handles();
         long directBytes = directBytes();

@@ -6,7 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.stream.Stream;
 import org.xerial.snappy.Snappy;
 import org.xerial.snappy.SnappyError;
 
@@ -21,7 +21,7 @@ public final class NativeLibraries {
 
     private NativeLibraries() {}
 
-    /** Names a folder to try right after the temp folder. It touches no file. */
+    /** Names a folder to try right after the temp folder. That holds for the whole JVM, so it is for its owner to call. */
     public static void fallBackTo(Path folder) {
         System.setProperty(FALLBACK_PROPERTY, folder.toAbsolutePath().toString());
     }
@@ -45,8 +45,8 @@ public final class NativeLibraries {
 
     /** Returns why the library did not load, or nothing if it did. */
     private static String tryToLoad(String folderProperty, Runnable loader) {
-        if (System.getProperty(folderProperty) == null) {
-            candidateFolders().stream()
+        if (System.getProperty(folderProperty) == null && !canRunFilesIn(System.getProperty("java.io.tmpdir"))) {
+            otherFolders()
                     .filter(NativeLibraries::canRunFilesIn)
                     .findFirst()
                     .ifPresent(folder -> System.setProperty(folderProperty, folder));
@@ -59,14 +59,10 @@ public final class NativeLibraries {
         }
     }
 
-    private static List<String> candidateFolders() {
-        String temp = System.getProperty("java.io.tmpdir");
-        return List.of(
-                temp,
-                System.getProperty(FALLBACK_PROPERTY, temp),
-                "/var/tmp",
-                System.getProperty("user.home"),
-                System.getProperty("user.dir"));
+    private static Stream<String> otherFolders() {
+        return Stream.concat(
+                Stream.ofNullable(System.getProperty(FALLBACK_PROPERTY)),
+                Stream.of("/var/tmp", System.getProperty("user.home"), System.getProperty("user.dir")));
     }
 
     private static boolean canRunFilesIn(String folder) {

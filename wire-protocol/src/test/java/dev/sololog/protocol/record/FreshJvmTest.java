@@ -26,6 +26,11 @@ class FreshJvmTest {
     }
 
     @Test
+    void aUsableTempFolderIsLeftToTheLibraries() throws Exception {
+        assertThat(run("-Djava.io.tmpdir=" + folder, "ZSTD")).contains("ZSTD stored", "unpacked in null");
+    }
+
+    @Test
     void aLibraryThatCannotLoadIsExplained() throws Exception {
         assertThat(run("-DZstdTempFolder=" + folder.resolve("missing"), "ZSTD,GZIP"))
                 .contains("cannot load its zstd library", "-DZstdTempFolder", "GZIP stored");
