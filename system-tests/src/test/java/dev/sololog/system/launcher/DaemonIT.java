@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sololog.system.Command;
 import dev.sololog.system.bench.load.Clients;
 import dev.sololog.system.launcher.Sandbox.Result;
 import dev.sololog.system.launcher.Sandbox.Running;
@@ -163,6 +164,30 @@ class DaemonIT {
         sandbox.environment.put("KAFKA_OPTS", "-Xlog:class+load:stderr");
         assertThat(sandbox.run(START, "--check").err())
                 .contains("dev.sololog.config.BrokerConfig source: shared objects file");
+    }
+
+    @Test
+    void onlyOneArchiveJobWaitsForItsTurn() throws Exception {
+        Path cache = scratch.resolve("cache");
+        sandbox.environment.put("XDG_CACHE_HOME", cache.toString());
+        sandbox.environment.remove("KAFKA_OPTS");
+        sandbox.run(START, "--version");
+        Path lock = cache.resolve("sololog").toFile().listFiles()[0].toPath().resolve("lock");
+        try (var holder = Command.of("flock", "-F", lock.toString(), "sh", "-c", "echo held; exec sleep 600").start()) {
+            holder.awaitOutput("held");
+            for (int i = 0; i < 3; i++) {
+                assertFails(sandbox.run(START, "missing.properties"), "does not exist");
+            }
+            await().atMost(PATIENCE).until(() -> launchers() == 1);
+        }
+        await().atMost(PATIENCE).until(() -> launchers() == 0);
+    }
+
+    private long launchers() {
+        String script = sandbox.home.resolve("bin/sololog").toString();
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info().commandLine().orElse("").contains(script))
+                .count();
     }
 
     private Result startDaemon(String pidFile, String... arguments) throws Exception {
