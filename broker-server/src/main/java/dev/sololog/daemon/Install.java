@@ -32,8 +32,12 @@ record Install(Path home, Path logs, long launchedMs) {
 
     BrokerConfig loadSettings(Arguments arguments) {
         Path given = arguments.file();
+        if (given != null && Files.notExists(given)) {
+            throw new CommandException("The settings file " + given.toAbsolutePath()
+                    + " does not exist. Leave it out to use config/server.properties, or see sololog server --help.");
+        }
         Path file = given == null ? home.resolve("config/server.properties") : given;
         return BrokerConfig.load(
-                given == null && Files.notExists(file) ? null : file, System.getenv(), arguments.overrides());
+                Files.notExists(file) ? null : file, System.getenv(), arguments.overrides());
     }
 }

@@ -124,7 +124,7 @@ class DaemonIT {
             assertFails(sandbox.run(START, listener), ":" + busy.getLocalPort());
         }
         assertFails(sandbox.run(START, "-daemon", "--override", "num.partitions=0"), "num.partitions");
-        assertFails(sandbox.run(START, "missing.properties"), "does not exist");
+        assertFails(sandbox.run(START, "missing.properties"), "does not exist. Leave it out");
         assertThat(logs.resolve("server.pid")).doesNotExist();
     }
 
@@ -144,6 +144,8 @@ class DaemonIT {
     void checkAndVersionStartNothing() throws Exception {
         assertThat(sandbox.run(START, "-daemon", "--check")).isEqualTo(new Result(0, "The settings are valid.\n", ""));
         assertThat(sandbox.run(START, "--version").out()).matches("\\d+\\.\\d+\\.\\d+.*\n");
+        assertThat(sandbox.run("/bin/sh", sandbox.home + "/bin/sololog", "--version"))
+                .isEqualTo(sandbox.run(START, "--version"));
         assertThat(sandbox.home.toFile().list()).containsOnly("bin", "config", "lib");
     }
 
