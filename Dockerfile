@@ -12,6 +12,7 @@ COPY --from=build /opt/sololog /opt/sololog
 RUN ln -s sololog /opt/kafka && install -d -o 1000 -g 0 -m 0770 /var/lib/kafka/data
 # A class-data archive would not outlive the container, so none is made.
 ENV PATH=/opt/sololog/bin:$PATH LOG_DIR=/tmp/sololog XDG_CACHE_HOME=none
+ENV KAFKA_ADVERTISED_LISTENERS=PLAINTEXT://localhost:9092
 USER 1000:0
 VOLUME /var/lib/kafka/data
 EXPOSE 9092

@@ -139,8 +139,10 @@ class TarballIT {
     void theImagesSettingsAndHealthCheckWork() throws IOException {
         assertThat(Files.readString(Checkout.home().resolve("Dockerfile")))
                 .contains("[\"sololog\", \"server\", \"/opt/sololog/config/container.properties\"]")
+                .contains("ENV KAFKA_ADVERTISED_LISTENERS=PLAINTEXT://localhost:9092")
                 .contains("[\"sololog\", \"health\"]");
         String http = "127.0.0.1:" + Ports.free();
+        install.environment.put("KAFKA_ADVERTISED_LISTENERS", "PLAINTEXT://localhost:9092");
         install.environment.put("KAFKA_LISTENERS", "PLAINTEXT://" + install.address);
         install.environment.put("KAFKA_LOG_DIRS", scratch.resolve("volume").toString());
         install.environment.put("SOLOLOG_HTTP_LISTENER", http);
@@ -153,6 +155,15 @@ class TarballIT {
         }
 
         assertThat(scratch.resolve("volume/meta.properties")).exists();
+    }
+
+    @Test
+    void theImageTakesAComposeFileThatOnlyAdvertises() {
+        install.script("sololog", "server", "--check", "config/container.properties")
+                .env("KAFKA_ADVERTISED_LISTENERS", "INSIDE://broker:29092,OUTSIDE://localhost:9092")
+                .env("KAFKA_LISTENER_SECURITY_PROTOCOL_MAP", "INSIDE:PLAINTEXT,OUTSIDE:PLAINTEXT")
+                .run()
+                .succeeded();
     }
 
     private static String run(String... words) {
