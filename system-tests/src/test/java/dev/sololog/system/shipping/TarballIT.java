@@ -1,7 +1,6 @@
 package dev.sololog.system.shipping;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sololog.system.Checkout;
 import dev.sololog.system.Command;
@@ -50,7 +49,7 @@ class TarballIT {
                 .flatMap(Stream::of)
                 .filter(home -> home.getName().contains("-25-") && new File(home, "bin/java").canExecute())
                 .findFirst();
-        assumeTrue(java.isPresent(), "Java 25 is not in /usr/lib/jvm");
+        assertThat(java).as("Java 25 in /usr/lib/jvm, such as temurin-25-jdk").isPresent();
         install.environment.put("JAVA_HOME", java.get().toString());
 
         install.walkThrough();
