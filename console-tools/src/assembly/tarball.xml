@@ -20,9 +20,19 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>config/**</include>
         <include>docs/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/src/assembly</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>third-party/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -41,6 +43,46 @@ class TarballIT {
         install.walkThrough();
 
         assertThat(install.home.resolve("data/registrations-0")).isDirectory();
+    }
+
+    @Test
+    void everyLibraryIsCredited() throws IOException {
+        List<String> credited = matches("`([a-z0-9-]+-)\\*`", install.home.resolve("third-party/README.md"));
+
+        assertThat(install.home.resolve("lib").toFile().list())
+                .filteredOn(name -> name.endsWith(".jar"))
+                .filteredOn(name -> credited.stream().noneMatch(name::startsWith))
+                .containsExactlyInAnyOrder(
+                        "console-tools.jar",
+                        "broker-server-" + Install.VERSION + ".jar",
+                        "storage-engine-" + Install.VERSION + ".jar");
+    }
+
+    @Test
+    void everyLinkWithinTheManualLeadsSomewhere() {
+        assertThat(Folders.files(install.home))
+                .filteredOn(file -> file.toString().endsWith(".md"))
+                .isNotEmpty()
+                .allSatisfy(page -> {
+                    for (String link : matches("]\\(([^):]+)\\)", page)) {
+                        assertLeadsSomewhere(page, link);
+                    }
+                });
+    }
+
+    private static void assertLeadsSomewhere(Path page, String link) throws IOException {
+        String[] parts = link.split("#", -1);
+        Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+        assertThat(target).exists();
+        if (parts.length > 1) {
+            assertThat(matches("(?m)^#+ (.*)", target))
+                    .map(heading -> heading.toLowerCase(Locale.ROOT).replace(' ', '-').replaceAll("[^\\w-]", ""))
+                    .contains(parts[1]);
+        }
+    }
+
+    private static List<String> matches(String regex, Path file) throws IOException {
+        return Pattern.compile(regex).matcher(Files.readString(file)).results().map(match -> match.group(1)).toList();
     }
 
     @Test
