@@ -51,11 +51,13 @@ class PublicApiTest {
 
     @Test
     void nothingElseIsPublic() throws Exception {
-        Path folder = Path.of(Sololog.class.getResource("Sololog.class").toURI()).getParent();
+        Path folder =
+                Path.of(Sololog.class.getResource("Sololog.class").toURI()).getParent();
         Stream.Builder<Class<?>> types = Stream.builder();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.class")) {
             for (Path file : files) {
-                types.add(Class.forName("dev.sololog." + file.getFileName().toString().replace(".class", "")));
+                types.add(Class.forName(
+                        "dev.sololog." + file.getFileName().toString().replace(".class", "")));
             }
         }
 
@@ -70,7 +72,8 @@ class PublicApiTest {
     private static Stream<String> declarations(Class<?> type) {
         return Stream.of(
                         Stream.of(type.toGenericString()),
-                        Arrays.stream(type.getInterfaces()).map(role -> type.getName() + " implements " + role.getName()),
+                        Arrays.stream(type.getInterfaces())
+                                .map(role -> type.getName() + " implements " + role.getName()),
                         Arrays.stream(type.getDeclaredFields()).map(Field::toGenericString),
                         Arrays.stream(type.getDeclaredConstructors()).map(Constructor::toGenericString),
                         Arrays.stream(type.getDeclaredMethods())

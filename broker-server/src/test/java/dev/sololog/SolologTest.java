@@ -81,7 +81,10 @@ class SolologTest {
 
     @Test
     void theOlderAddressKeysBeatTheDefaultListener() {
-        try (Sololog broker = Sololog.builder().setting("host.name", "localhost").setting("port", "0").start()) {
+        try (Sololog broker = Sololog.builder()
+                .setting("host.name", "localhost")
+                .setting("port", "0")
+                .start()) {
             assertThat(broker.bootstrapServers()).startsWith("localhost:");
         }
     }

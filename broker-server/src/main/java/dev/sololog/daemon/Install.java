@@ -37,7 +37,6 @@ record Install(Path home, Path logs, long launchedMs) {
                     + " does not exist. Leave it out to use config/server.properties, or see sololog server --help.");
         }
         Path file = given == null ? home.resolve("config/server.properties") : given;
-        return BrokerConfig.load(
-                Files.notExists(file) ? null : file, System.getenv(), arguments.overrides());
+        return BrokerConfig.load(Files.notExists(file) ? null : file, System.getenv(), arguments.overrides());
     }
 }

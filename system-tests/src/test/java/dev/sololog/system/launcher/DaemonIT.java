@@ -130,14 +130,16 @@ class DaemonIT {
 
     @Test
     void withoutATempFolderCodecsUnpackIntoTheDataFolder() throws Exception {
-        sandbox.environment.put("KAFKA_OPTS", "-Xshare:auto -Djava.io.tmpdir=" + scratch.resolve("missing"));
+        sandbox.environment.put("KAFKA_OPTS", "-Xshare:auto -Djava.io.tmpdir=/dev/null");
         Result started = startDaemon("server.pid", "--override=compression.type=snappy");
 
         try (var producer = Clients.producer("127.0.0.1:" + port(started), Map.of())) {
             producer.send(new ProducerRecord<>("t", new byte[100])).get();
         }
 
-        assertThat(sandbox.home.resolve("data")).isDirectoryContaining("glob:**snappy*");
+        Path mappedFiles =
+                Path.of("/proc", Files.readString(logs.resolve("server.pid")).strip(), "maps");
+        assertThat(mappedFiles).content().contains(sandbox.home + "/data/snappy");
     }
 
     @Test
@@ -175,7 +177,8 @@ class DaemonIT {
         sandbox.environment.remove("KAFKA_OPTS");
         sandbox.run(START, "--version");
         Path lock = cache.resolve("sololog").toFile().listFiles()[0].toPath().resolve("lock");
-        try (var holder = Command.of("flock", "-F", lock.toString(), "sh", "-c", "echo held; exec sleep 600").start()) {
+        try (var holder = Command.of("flock", "-F", lock.toString(), "sh", "-c", "echo held; exec sleep 600")
+                .start()) {
             holder.awaitOutput("held");
             for (int i = 0; i < 3; i++) {
                 assertFails(sandbox.run(START, "missing.properties"), "does not exist");

@@ -76,13 +76,18 @@ class TarballIT {
         assertThat(target).exists();
         if (parts.length > 1) {
             assertThat(matches("(?m)^#+ (.*)", target))
-                    .map(heading -> heading.toLowerCase(Locale.ROOT).replace(' ', '-').replaceAll("[^\\w-]", ""))
+                    .map(heading ->
+                            heading.toLowerCase(Locale.ROOT).replace(' ', '-').replaceAll("[^\\w-]", ""))
                     .contains(parts[1]);
         }
     }
 
     private static List<String> matches(String regex, Path file) throws IOException {
-        return Pattern.compile(regex).matcher(Files.readString(file)).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(regex)
+                .matcher(Files.readString(file))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     @Test
