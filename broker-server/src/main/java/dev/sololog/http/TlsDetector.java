@@ -1,9 +1,9 @@
 package dev.sololog.http;
 
+import dev.sololog.security.tls.Encryption;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.ssl.SslHandler;
 import javax.net.ssl.SSLEngine;
 
 /** Lets one port speak HTTP and HTTPS, so that health checks need no certificate. It leaves after the first byte. */
@@ -23,7 +23,7 @@ final class TlsDetector extends ChannelInboundHandlerAdapter {
         ByteBuf bytes = (ByteBuf) message;
         SSLEngine engine = bytes.getByte(bytes.readerIndex()) == HANDSHAKE_RECORD ? site.newTlsEngine() : null;
         if (engine != null) {
-            context.pipeline().addAfter(context.name(), TLS, new SslHandler(engine));
+            context.pipeline().addAfter(context.name(), TLS, Encryption.handlerFor(engine));
         }
         context.fireChannelRead(message);
         context.pipeline().remove(this);

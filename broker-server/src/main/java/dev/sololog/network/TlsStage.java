@@ -1,5 +1,6 @@
 package dev.sololog.network;
 
+import dev.sololog.security.tls.Encryption;
 import dev.sololog.security.tls.ServerTls;
 import dev.sololog.storage.log.Slice;
 import io.netty.buffer.ByteBuf;
@@ -18,6 +19,7 @@ import io.netty.handler.stream.ChunkedWriteHandler;
 import java.io.IOException;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 
 /**
  * Stands between a connection and its encryption. It tells the session whose certificate the handshake showed, and has
@@ -30,6 +32,7 @@ final class TlsStage extends ChannelDuplexHandler {
     private final ServerTls tls;
     private final SSLEngine engine;
     private final Session session;
+    private boolean established;
 
     private TlsStage(ServerTls tls, SSLEngine engine, Session session) {
         this.tls = tls;
@@ -39,7 +42,7 @@ final class TlsStage extends ChannelDuplexHandler {
 
     static void install(ChannelPipeline pipeline, ServerTls tls, Session session) {
         SSLEngine engine = tls.newEngine();
-        SslHandler encryption = new SslHandler(engine);
+        SslHandler encryption = Encryption.handlerFor(engine);
         encryption.setHandshakeTimeoutMillis(0); // The session has the deadline.
         encryption.setCumulator(TlsStage::gatherOnHeap);
         pipeline.addFirst(encryption, new ChunkedWriteHandler(), new TlsStage(tls, engine, session));
@@ -65,6 +68,7 @@ final class TlsStage extends ChannelDuplexHandler {
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
+            established = true;
             try {
                 session.handshakeEnded(tls.principalOf(engine.getSession()));
             } catch (SSLException e) {
@@ -81,6 +85,8 @@ final class TlsStage extends ChannelDuplexHandler {
                 failure instanceof DecoderException && failure.getCause() != null ? failure.getCause() : failure;
         if (cause instanceof NotSslRecordException) { // Its message would show the bytes, which may hold a password.
             cause = new BadFrameException("it sent plaintext to a TLS listener; check the client's security.protocol");
+        } else if (cause instanceof SSLHandshakeException && established) {
+            cause = new BadFrameException("it asked to renegotiate TLS, which is not served");
         } else if (cause instanceof SSLException && !(cause instanceof SslClosedEngineException)) {
             cause = new BadFrameException("TLS failed: " + cause.getMessage());
         }

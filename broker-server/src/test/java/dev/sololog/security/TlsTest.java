@@ -12,6 +12,7 @@ import dev.sololog.broker.Machine;
 import dev.sololog.broker.RawClient;
 import dev.sololog.broker.StartupException;
 import dev.sololog.broker.TestBroker;
+import dev.sololog.broker.WebClient;
 import dev.sololog.security.tls.ServerTls;
 import dev.sololog.storage.time.FakeClock;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.admin.Admin;
@@ -31,6 +33,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
 import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
@@ -105,11 +109,15 @@ class TlsTest {
     }
 
     private SSLSocket connect() throws Exception {
+        return connect(broker.port());
+    }
+
+    private static SSLSocket connect(int port) throws Exception {
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(AUTHORITY.asTrusted("JKS"));
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, trust.getTrustManagers(), null);
-        return (SSLSocket) context.getSocketFactory().createSocket("127.0.0.1", broker.port());
+        return (SSLSocket) context.getSocketFactory().createSocket("127.0.0.1", port);
     }
 
     private String servedSubject() throws Exception {
@@ -263,6 +271,38 @@ class TlsTest {
         log.awaitText("no rule of ssl.principal.mapping.rules matches CN=bob");
         unmapped.close(Duration.ZERO);
         assertThat(broker.broker().services().topics().find("t")).isNull();
+    }
+
+    @Test
+    void noPortRenegotiates() throws Exception {
+        start(pemFile(SERVER), WebClient.ANY_PORT);
+        for (int port : List.of(broker.port(), new WebClient(broker).port())) {
+            try (SSLSocket socket = connect(port)) {
+                socket.setSoTimeout(20_000);
+                socket.setEnabledProtocols(new String[] {"TLSv1.2"});
+                socket.startHandshake();
+                assertThatThrownBy(() -> {
+                            socket.startHandshake();
+                            socket.getInputStream().read();
+                        })
+                        .isInstanceOf(SSLException.class)
+                        .hasMessageContaining("fatal alert");
+            }
+        }
+        log.awaitText("it asked to renegotiate TLS");
+    }
+
+    @Test
+    void aTls13ClientMayChangeItsKeys() throws Exception {
+        start(pemFile(SERVER));
+        try (SSLSocket socket = connect();
+                RawClient client = new RawClient(socket)) {
+            assertThat(socket.getSession().getProtocol()).isEqualTo("TLSv1.3");
+            socket.startHandshake();
+            assertThat(client.<ApiVersionsResponseData>call(new ApiVersionsRequestData(), 0)
+                            .apiKeys())
+                    .isNotEmpty();
+        }
     }
 
     @Test
