@@ -47,7 +47,7 @@ final class Sessions {
     /** Takes tens of milliseconds, outside the monitor. */
     boolean verify(String user, String password, InetAddress from) {
         requireAttemptsLeft(from);
-        if (logins.verify(user, password).isPresent()) {
+        if (logins.accepts(user, password, from)) {
             return true;
         }
         LOG.warn("Refused a login over HTTP from {}", from.getHostAddress());

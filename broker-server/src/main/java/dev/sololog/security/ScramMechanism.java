@@ -75,7 +75,7 @@ public enum ScramMechanism {
     }
 
     /** Slow by design: some milliseconds. Like Kafka, it takes the password's UTF-8 bytes without normalising them. */
-    public byte[] saltPassword(String password, byte[] salt, int iterations) {
+    byte[] saltPassword(String password, byte[] salt, int iterations) {
         try {
             return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA" + bits)
                     .generateSecret(new PBEKeySpec(password.toCharArray(), salt, iterations, bits))

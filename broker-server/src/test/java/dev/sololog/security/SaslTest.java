@@ -15,6 +15,7 @@ import dev.sololog.broker.LogLines;
 import dev.sololog.broker.RawClient;
 import dev.sololog.broker.TestBroker;
 import dev.sololog.storage.time.FakeClock;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -336,12 +337,27 @@ class SaslTest {
         start();
         alter(user("carol", ScramMechanism.SCRAM_SHA_512, 4096));
         Logins logins = broker.broker().services().logins();
+        InetAddress here = InetAddress.getLoopbackAddress();
 
         assertThat(logins.hasUsers()).isTrue();
-        assertThat(logins.verify("carol", "pä-secret")).contains("User:carol");
-        assertThat(logins.verify("bob", "bob-secret")).contains("User:bob");
-        assertThat(logins.verify("carol", "bob-secret")).isEmpty();
-        assertThat(logins.verify("nobody", "")).isEmpty();
+        assertThat(logins.accepts("carol", "pä-secret", here)).isTrue();
+        assertThat(logins.accepts("bob", "bob-secret", here)).isTrue();
+        assertThat(logins.accepts("carol", "bob-secret", here)).isFalse();
+        assertThat(logins.accepts("nobody", "", here)).isFalse();
+    }
+
+    @Test
+    void theUsersOfALoopbackListenerStayOnThisMachine() throws Exception {
+        start();
+        alter(user("carol", ScramMechanism.SCRAM_SHA_512, 4096));
+        InetAddress elsewhere = InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 1});
+        Logins logins = broker.broker().services().logins();
+        assertThat(logins.accepts("bob", "bob-secret", elsewhere)).isFalse();
+        assertThat(logins.accepts("carol", "pä-secret", elsewhere)).isTrue();
+
+        broker.restart("listeners=IN://:0");
+        assertThat(broker.broker().services().logins().accepts("bob", "bob-secret", elsewhere))
+                .isTrue();
     }
 
     @Test

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sololog.broker.Broker;
 import dev.sololog.config.BrokerConfig;
+import dev.sololog.security.Logins;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -51,8 +53,11 @@ class StorageTest {
                 folder.resolve("server.properties"),
                 Map.of("listeners", "PLAINTEXT://127.0.0.1:0", "http.listener", "")))) {
             assertThat(broker.clusterId()).isEqualTo("abc");
-            assertThat(broker.services().logins().verify("admin", "first")).contains("User:admin");
-            assertThat(broker.services().logins().verify("bob", "a,b]")).contains("User:bob");
+            Logins logins = broker.services().logins();
+            assertThat(logins.accepts("admin", "first", InetAddress.getLoopbackAddress()))
+                    .isTrue();
+            assertThat(logins.accepts("bob", "a,b]", InetAddress.getLoopbackAddress()))
+                    .isTrue();
             storage("format --add-scram SCRAM-SHA-256=[name=admin,password=late]")
                     .fails("in use");
         }
