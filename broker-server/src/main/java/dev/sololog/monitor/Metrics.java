@@ -80,7 +80,6 @@ public final class Metrics {
                 "sololog_ready",
                 "1 if /health/ready says so.",
                 Health.of(broker).ready() ? 1 : 0);
-        families.gauge("sololog_active_controller", "Always 1: the only broker is the controller.", 1);
         families.gauge(
                 "sololog_damaged_partitions", "Partitions with records that cannot be served.", (double) damaged);
         families.gauge(
@@ -148,11 +147,11 @@ public final class Metrics {
     }
 
     private void addTopics(Families families) {
-        Families.Family recordsIn = families.counter("sololog_topic_records_in", "Records appended.");
-        Families.Family bytesIn = families.counter("sololog_topic_bytes_in", "Bytes appended, as stored.");
+        Families.Family recordsIn = families.counter("sololog_topic_appended_records", "Records appended.");
+        Families.Family bytesIn = families.counter("sololog_topic_appended_bytes", "Bytes appended, as stored.");
         Families.Family recordsOut =
-                families.counter("sololog_topic_records_out", "Offsets that fetches have covered.");
-        Families.Family bytesOut = families.counter("sololog_topic_bytes_out", "Bytes fetched, as stored.");
+                families.counter("sololog_topic_fetched_records", "Offsets that fetches have covered.");
+        Families.Family bytesOut = families.counter("sololog_topic_fetched_bytes", "Bytes fetched, as stored.");
         Families.Family size = families.gauge("sololog_topic_size_bytes", "Bytes in the topic's segments.");
         Families.Family backlog =
                 families.gauge("sololog_cleaner_backlog_bytes", "Bytes in closed segments that await compaction.");

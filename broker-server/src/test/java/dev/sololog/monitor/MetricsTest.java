@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.TestBroker;
 import dev.sololog.broker.WebClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -109,16 +111,16 @@ class MetricsTest {
                 .containsEntry("kafka_topic_partitions{topic='orders'}", 2.0)
                 .containsEntry("kafka_topic_partition_current_offset{partition='0',topic='orders'}", 10.0)
                 .containsEntry("kafka_topic_partition_oldest_offset{partition='1',topic='orders'}", 0.0)
-                .containsEntry("sololog_topic_records_in_total{topic='orders'}", 10.0)
-                .containsEntry("sololog_topic_records_out_total{topic='orders'}", 10.0)
+                .containsEntry("sololog_topic_appended_records_total{topic='orders'}", 10.0)
+                .containsEntry("sololog_topic_fetched_records_total{topic='orders'}", 10.0)
                 .containsEntry("sololog_request_duration_seconds_count{api='DeleteTopics'}", 1.0)
                 .containsEntry(
                         "sololog_request_errors_total{api='DeleteTopics',error='UNKNOWN_TOPIC_OR_PARTITION'}", 1.0)
                 .containsKeys("jvm_memory_used_bytes{area='heap'}", "process_cpu_seconds_total");
         assertThat(metrics.get("sololog_topic_size_bytes{topic='orders'}"))
                 .isPositive()
-                .isEqualTo(metrics.get("sololog_topic_bytes_in_total{topic='orders'}"))
-                .isEqualTo(metrics.get("sololog_topic_bytes_out_total{topic='orders'}"));
+                .isEqualTo(metrics.get("sololog_topic_appended_bytes_total{topic='orders'}"))
+                .isEqualTo(metrics.get("sololog_topic_fetched_bytes_total{topic='orders'}"));
         assertThat(metrics.get("sololog_sync_duration_seconds_count")).isPositive();
         assertThat(metrics.get("sololog_connections")).isPositive();
     }
@@ -143,6 +145,48 @@ class MetricsTest {
         assertThat(metrics.get(
                         "sololog_consumergroup_lag_seconds{consumergroup='behind',partition='0',topic='orders'}"))
                 .isBetween(3600.0, 7000.0);
+    }
+
+    @Test
+    void lagInSecondsSeesARecordThatComesBehindAMarker() throws Exception {
+        broker.createTopic("orders", 1);
+        try (var producer = broker.producer("transactional.id=t")) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>("orders", "read"));
+            producer.commitTransaction();
+        }
+        commit("g", 1);
+        String series = "{consumergroup='g',partition='0',topic='orders'}";
+        await().untilAsserted(() -> assertThat(scrape())
+                .containsEntry("kafka_consumergroup_lag" + series, 1.0)
+                .containsEntry("sololog_consumergroup_lag_seconds" + series, 0.0));
+
+        produce("orders", 1, System.currentTimeMillis() - 3_600_000);
+        assertThat(scrape().get("sololog_consumergroup_lag_seconds" + series)).isGreaterThanOrEqualTo(3600);
+    }
+
+    @Test
+    void theManualListsExactlyTheMetricsThatAreServed() throws Exception {
+        broker.restart("log.dirs.max.bytes=128000000");
+        broker.createTopic("orders", 1, "cleanup.policy=compact");
+        broker.createTopic("room", 1, "schedule.target.topic=orders");
+        commit("g", 0);
+        assertThatThrownBy(
+                () -> broker.admin().deleteTopics(List.of("missing")).all().get());
+        List<String> listed = namesIn(Files.readString(Path.of("../docs/monitoring.md")), "[|,] `(%s)`");
+
+        await().untilAsserted(() -> assertThat(
+                        namesIn(new WebClient(broker).get("/metrics").body(), "# TYPE (%s)"))
+                .containsExactlyInAnyOrderElementsOf(listed));
+    }
+
+    private static List<String> namesIn(String text, String context) {
+        return Pattern.compile(context.formatted("(?:kafka|sololog)_\\w+"))
+                .matcher(text)
+                .results()
+                .map(name -> name.group(1))
+                .toList();
     }
 
     @Test
