@@ -64,13 +64,16 @@ final class Api {
     private Object route(Caller caller, Request request) throws IOException {
         Fields query = request.query();
         return switch (request.method() + " " + request.path()) {
-            case "GET /api/overview" -> broker.overview(caller);
-            case "GET /api/topics" -> Map.of("topics", topics.list(caller));
-            case "POST /api/topics" -> topicsApi.create(caller, request.json());
-            case "GET /api/groups" -> Map.of("groups", groups.list(caller));
-            case "GET /api/group" -> groups.describe(caller, query.text("id"), pageOf(query));
-            case "DELETE /api/group" -> groupsApi.delete(caller, query.text("id"));
-            case "POST /api/group/reset" -> groupsApi.reset(caller, query.text("id"), request.json());
+            case "GET /api/overview" -> withoutQuery(request, () -> broker.overview(caller));
+            case "GET /api/topics" -> withoutQuery(request, () -> Map.of("topics", topics.list(caller)));
+            case "POST /api/topics" -> withoutQuery(request, () -> topicsApi.create(caller, request.json()));
+            case "GET /api/groups" -> withoutQuery(request, () -> Map.of("groups", groups.list(caller)));
+            case "GET /api/group" ->
+                groups.describe(caller, query.allow("id", "skip", "limit").text("id"), pageOf(query));
+            case "DELETE /api/group" ->
+                groupsApi.delete(caller, query.allow("id").text("id"));
+            case "POST /api/group/reset" ->
+                groupsApi.reset(caller, query.allow("id").text("id"), request.json());
             default -> throw noRoute();
         };
     }
@@ -79,15 +82,26 @@ final class Api {
         String rest = request.path().substring(TOPIC_PREFIX.length());
         String name = rest.contains("/") ? rest.substring(0, rest.indexOf('/')) : rest;
         return switch (request.method() + rest.substring(name.length())) {
-            case "GET" -> topics.describe(caller, name, pageOf(request.query()));
-            case "DELETE" -> topicsApi.delete(caller, name);
-            case "GET/settings" -> topicsApi.settings(caller, name);
-            case "PATCH/settings" -> topicsApi.changeSettings(caller, name, request.json());
+            case "GET" -> topics.describe(caller, name, pageOf(request.query().allow("skip", "limit")));
+            case "DELETE" -> withoutQuery(request, () -> topicsApi.delete(caller, name));
+            case "GET/settings" -> withoutQuery(request, () -> topicsApi.settings(caller, name));
+            case "PATCH/settings" ->
+                withoutQuery(request, () -> topicsApi.changeSettings(caller, name, request.json()));
             case "GET/records" -> recordsApi.browse(caller, name, request.query());
             case "GET/record" -> recordsApi.one(caller, name, request.query());
-            case "POST/records" -> recordsApi.send(caller, name, request.json());
+            case "POST/records" -> withoutQuery(request, () -> recordsApi.send(caller, name, request.json()));
             default -> throw noRoute();
         };
+    }
+
+    private interface Action {
+        Object run() throws IOException;
+    }
+
+    /** Whoever adds {@code ?dryRun=true} to a deletion must not have it carried out. */
+    private static Object withoutQuery(Request request, Action action) throws IOException {
+        request.query().allow();
+        return action.run();
     }
 
     private static Page pageOf(Fields query) {

@@ -36,11 +36,11 @@ final class GroupsApi {
         return Map.of("id", id);
     }
 
-    /** Moves the group in every partition of a topic, or of all that it has read. It is a preview unless applied. */
+    /** Moves the group in every partition of a topic, or of all that it has read. It is a preview unless executed. */
     Object reset(Caller caller, String id, Fields body) {
-        body.allow("to", "topic", "apply");
+        body.allow("to", "topic", "execute");
         GroupInspector.Summary group = inspector.summary(caller, id);
-        if (group.members() > 0) {
+        if (group.memberCount() > 0) {
             throw new HttpError(409, "The group has members. Stop its consumers first.");
         }
         Place place = Place.parse("to", body.text("to"), backend.partitions());
@@ -54,10 +54,10 @@ final class GroupsApi {
             }
         }
         List<Map<String, @Nullable Object>> moves = describe(caller, id, commits);
-        if (body.flag("apply")) {
+        if (body.flag("execute")) {
             commit(caller, id, commits);
         }
-        return Map.of("applied", body.flag("apply"), "partitions", moves);
+        return Map.of("executed", body.flag("execute"), "partitions", moves);
     }
 
     private List<Map<String, @Nullable Object>> describe(Caller caller, String id, List<Commit> commits) {

@@ -23,15 +23,15 @@ final class TopicsApi {
     }
 
     Object create(Caller caller, Fields body) {
-        body.allow("name", "partitions", "settings");
+        body.allow("name", "partitionCount", "settings");
         Fields given = body.object("settings");
         Map<String, String> settings = given.names().stream().collect(Collectors.toMap(name -> name, given::text));
-        int partitions = (int) body.number("partitions", 1, Integer.MAX_VALUE, -1);
+        int partitions = (int) body.number("partitionCount", 1, Integer.MAX_VALUE, -1);
         NewTopic topic = new NewTopic(body.text("name"), partitions, 1, List.of(), settings);
         return Map.of(
                 "name",
                 topic.name(),
-                "partitions",
+                "partitionCount",
                 backend.topicAdmin().create(caller, topic, false).join().partitions());
     }
 

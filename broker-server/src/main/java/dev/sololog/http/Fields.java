@@ -18,8 +18,9 @@ public final class Fields {
     public Fields allow(String... names) {
         for (String name : names()) {
             if (!List.of(names).contains(name)) {
-                throw new HttpError(
-                        400, "There is no field '" + name + "'. The fields are: " + String.join(", ", names) + ".");
+                String known =
+                        names.length == 0 ? "This route takes no query" : "The fields are: " + String.join(", ", names);
+                throw new HttpError(400, "There is no field '" + name + "'. " + known + ".");
             }
         }
         return this;

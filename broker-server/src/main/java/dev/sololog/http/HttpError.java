@@ -13,7 +13,7 @@ public final class HttpError extends RuntimeException {
         this.status = status;
     }
 
-    public Response toResponse() {
+    Response toResponse() {
         return Response.json(status, Map.of("error", String.valueOf(getMessage())));
     }
 }

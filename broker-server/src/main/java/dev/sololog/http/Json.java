@@ -12,6 +12,7 @@ import java.util.Map;
 final class Json {
     private static final JSON MAPPER = JSON.builder()
             .enable(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
+            .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS) // A double would drop digits.
             .build();
 
     private Json() {}

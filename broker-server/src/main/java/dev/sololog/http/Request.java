@@ -25,7 +25,8 @@ public final class Request {
         this.remote = ((InetSocketAddress) channel.remoteAddress()).getAddress();
         this.secure = channel.pipeline().get(TlsDetector.TLS) != null;
         try {
-            QueryStringDecoder uri = new QueryStringDecoder(head.uri());
+            QueryStringDecoder uri =
+                    QueryStringDecoder.builder().semicolonIsNormalChar(true).build(head.uri());
             Map<String, String> parameters = new HashMap<>();
             uri.parameters().forEach((name, values) -> parameters.put(name, values.get(0)));
             this.path = uri.path();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupInspector {
     /** A group at a glance. The lag is the sum over the partitions where it has committed. */
     public record Summary(
-            String id, String type, String state, int members, List<String> topics, int partitions, long lag) {}
+            String id, String type, String state, int memberCount, List<String> topics, int partitionCount, long lag) {}
 
     /** Each history has one value for each of {@code timesMs}. */
     public record Detail(
@@ -32,7 +32,7 @@ public final class GroupInspector {
     public record PartitionLag(
             String topic,
             int partition,
-            long committed,
+            long committedOffset,
             long endOffset,
             long lag,
             @Nullable Long lagMs,

@@ -21,7 +21,8 @@ public record Member(
     static Member of(ConsumerGroupDescribeResponse.Member member) {
         Map<String, List<Integer>> assignment = new TreeMap<>();
         member.assignment().topicPartitions().forEach(topic -> assignment.put(topic.topicName(), topic.partitions()));
-        return new Member(member.memberId(), member.instanceId(), member.clientId(), member.clientHost(), assignment);
+        return new Member(
+                member.memberId(), member.instanceId(), member.clientId(), hostOf(member.clientHost()), assignment);
     }
 
     static Member of(DescribeGroupsResponse.DescribedGroupMember member, boolean isConsumer) {
@@ -29,8 +30,13 @@ public record Member(
                 member.memberId(),
                 member.groupInstanceId(),
                 member.clientId(),
-                member.clientHost(),
+                hostOf(member.clientHost()),
                 isConsumer ? readAssignment(member.memberAssignment()) : Map.of());
+    }
+
+    /** The protocol puts a slash in front. */
+    private static String hostOf(String clientHost) {
+        return clientHost.substring(clientHost.indexOf('/') + 1);
     }
 
     /** The group's leader wrote these bytes, and the broker never had to understand them. */

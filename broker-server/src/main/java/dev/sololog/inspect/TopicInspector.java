@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class TopicInspector {
     private static final int MAX_SEGMENTS_SHOWN = 200;
 
-    /** A topic at a glance. {@code records} counts offsets, so compaction does not lower it. */
+    /** A topic at a glance. Compaction does not lower {@code offsetCount}. */
     public record Summary(
             String name,
             boolean internal,
-            int partitions,
-            long records,
+            int partitionCount,
+            long offsetCount,
             long bytes,
             @Nullable Retention retention,
             @Nullable RoomStatus room) {}
@@ -51,7 +51,7 @@ public final class TopicInspector {
             int segmentCount,
             List<SegmentView> segments) {}
 
-    /** The times are those of arrival. An empty segment has none, and no rule. */
+    /** The times are those of arrival. An empty segment has none, and no reasons; else the first reason decides. */
     public record SegmentView(
             long baseOffset,
             long nextOffset,
@@ -59,7 +59,6 @@ public final class TopicInspector {
             boolean active,
             @Nullable Long firstMs,
             @Nullable Long lastMs,
-            @Nullable String rule,
             @Nullable Long deleteMs,
             List<Reason> reasons) {}
 
@@ -169,7 +168,6 @@ public final class TopicInspector {
                 fate.active(),
                 empty ? null : segment.arrivals().firstMs(),
                 empty ? null : segment.arrivals().lastMs(),
-                reasons.isEmpty() ? null : reasons.get(0).kind(),
                 reasons.isEmpty() || fate.dueMs() == RetentionPlan.NO_DATE ? null : fate.dueMs(),
                 reasons);
     }

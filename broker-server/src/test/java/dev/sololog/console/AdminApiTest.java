@@ -3,60 +3,34 @@ package dev.sololog.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sololog.broker.Machine;
-import dev.sololog.broker.TestBroker;
-import dev.sololog.broker.WebClient;
 import dev.sololog.broker.WebClient.Reply;
-import dev.sololog.storage.disk.LocalDisk;
-import dev.sololog.storage.log.StoreConfig;
-import dev.sololog.storage.time.FakeClock;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AdminApiTest {
-    private final FakeClock clock = new FakeClock();
-    private TestBroker broker;
-    private WebClient web;
-
-    @BeforeEach
-    void start(@TempDir Path folder) {
-        Machine machine = new Machine(new LocalDisk(), clock, new Random(1), StoreConfig.Sizes.DEFAULT);
-        broker = new TestBroker(folder, machine, WebClient.ANY_PORT, "log.retention.check.interval.ms=1000");
-        web = new WebClient(broker);
-    }
-
-    @AfterEach
-    void stop() {
-        broker.close();
-    }
-
-    private void send(String topic) {
-        assertThat(web.send("POST", "/api/topics/" + topic + "/records", "{'value':'v','partition':0}")
-                        .status())
-                .isEqualTo(200);
+class AdminApiTest extends WithConsole {
+    AdminApiTest() {
+        super("log.retention.check.interval.ms=1000");
     }
 
     @Test
     void aTopicIsCreatedChangedAndDeleted() throws Exception {
-        String orders = "{'name':'orders','partitions':2,'settings':{'retention.ms':5000}}";
-        assertThat(web.send("POST", "/api/topics", orders).at("partitions")).isEqualTo(2);
+        String orders = "{'name':'orders','partitionCount':2,'settings':{'retention.ms':5000}}";
+        assertThat(web.send("POST", "/api/topics", orders).at("partitionCount")).isEqualTo(2);
         assertThat(web.send("POST", "/api/topics", orders).status()).isEqualTo(409);
         assertThat(web.send("POST", "/api/topics", "{'name':'a b'}").at("code")).isEqualTo("INVALID_TOPIC_EXCEPTION");
         assertThat(web.send("POST", "/api/topics", "{'name':'a','partition':2}").at("error"))
                 .asString()
-                .contains("partitions");
+                .contains("partitionCount");
         assertThat(web.send("POST", "/api/topics", "[").status()).isEqualTo(400);
         assertThat(web.get("/api/topics").each("topics", "retention.ms")).containsExactly(5000);
 
@@ -74,6 +48,56 @@ class AdminApiTest {
     }
 
     @Test
+    void aQueryThatIsNotUnderstoodChangesNothing() throws Exception {
+        broker.createTopic("orders", 1);
+        commit("g");
+        assertThat(web.send("DELETE", "/api/topics/orders?dryRun=true", "").at("error"))
+                .asString()
+                .contains("dryRun");
+        assertThat(web.send("DELETE", "/api/group?id=g&topic=orders", "").status())
+                .isEqualTo(400);
+        assertThat(web.send("DELETE", "/api/group?id=g;2", "").status()).isEqualTo(404);
+        assertThat(web.get("/api/topics/orders?limt=1").at("error")).asString().contains("limit");
+        assertThat(web.get("/api/groups").each("groups", "topics")).containsExactly(List.of("orders"));
+    }
+
+    @Test
+    void repliesHaveTheFieldsThatTheManualPromises() throws Exception {
+        broker.createTopic("orders", 1);
+        send("orders");
+        commit("g");
+        Reply topic = web.get("/api/topics/orders");
+        Reply group = web.get("/api/group?id=g");
+        Reply records = web.get("/api/topics/orders/records");
+        Map<String, Object> samples = Map.of(
+                "topic", topic.at("topic"),
+                "retention", topic.at("topic.retention"),
+                "partition", topic.at("partitions.0"),
+                "segment", topic.at("partitions.0.segments.0"),
+                "reason", topic.at("partitions.0.segments.0.reasons.0"),
+                "setting", web.get("/api/topics/orders/settings").at("settings.0"),
+                "record", records.at("records.0"),
+                "payload", records.at("records.0.value"),
+                "group", group.at("group"),
+                "lag", group.at("partitions.0"));
+        String manual = Files.readString(Path.of("../docs/console.md"));
+        samples.forEach((object, sample) -> {
+            String fields = manual.split("\\n\\| " + object + " \\|", 2)[1].split("\\|", 2)[0];
+            assertThat(sample)
+                    .as(object)
+                    .asInstanceOf(InstanceOfAssertFactories.MAP)
+                    .containsKeys((Object[]) fields.replaceAll("[` ]", "").split(","));
+        });
+    }
+
+    private void commit(String group) throws Exception {
+        broker.admin()
+                .alterConsumerGroupOffsets(group, Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)))
+                .all()
+                .get();
+    }
+
+    @Test
     void aSegmentGoesWhenTheConsoleSaysItWill() {
         broker.createTopic("orders", 1, "segment.ms=10000", "retention.ms=60000");
         long firstMs = clock.wallMs();
@@ -83,7 +107,7 @@ class AdminApiTest {
 
         Reply topic = web.get("/api/topics/orders");
         assertThat(topic.each("partitions.0.segments", "active")).containsExactly(false, true);
-        assertThat(topic.each("partitions.0.segments", "rule")).containsOnly("age");
+        assertThat(topic.each("partitions.0.segments", "reasons.0.kind")).containsOnly("age");
         assertThat(topic.each("partitions.0.segments", "deleteMs")).containsExactly(firstMs + 60_001, firstMs + 80_001);
 
         clock.advance(40_001);
@@ -97,10 +121,7 @@ class AdminApiTest {
     @Test
     void historyFollowsThroughputAndLag() throws Exception {
         broker.createTopic("orders", 1);
-        broker.admin()
-                .alterConsumerGroupOffsets("g", Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)))
-                .all()
-                .get();
+        commit("g");
         IntStream.range(0, 6).forEach(i -> send("orders"));
         for (int points = 1; points <= 3; points++) {
             int expected = points;
@@ -117,7 +138,7 @@ class AdminApiTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"classic", "consumer"})
-    void aGroupIsResetOnlyWhenStoppedAndOnlyWhenApplied(String protocol) throws Exception {
+    void aGroupIsResetOnlyWhenStoppedAndOnlyWhenExecuted(String protocol) throws Exception {
         broker.createTopic("orders", 2);
         IntStream.range(0, 3).forEach(i -> send("orders"));
         String id = "?id=..%2Fa+b";
@@ -130,7 +151,8 @@ class AdminApiTest {
             consumer.commitSync();
             assertThat(web.get("/api/group" + id).at("members.0.assignment.orders"))
                     .isEqualTo(List.of(0, 1));
-            assertThat(web.send("POST", "/api/group/reset" + id, "{'to':'earliest','apply':true}")
+            assertThat(web.get("/api/group" + id).at("members.0.host")).isEqualTo("127.0.0.1");
+            assertThat(web.send("POST", "/api/group/reset" + id, "{'to':'earliest','execute':true}")
                             .status())
                     .isEqualTo(409);
             assertThat(web.send("DELETE", "/api/group" + id, "").status()).isEqualTo(409);
@@ -140,7 +162,7 @@ class AdminApiTest {
         assertThat(preview.each("partitions", "to")).containsExactly(1, 0);
         assertThat(web.get("/api/groups").each("groups", "lag")).containsExactly(0);
 
-        web.send("POST", "/api/group/reset" + id, "{'to':1,'apply':true}");
+        web.send("POST", "/api/group/reset" + id, "{'to':1,'execute':true}");
         assertThat(web.get("/api/groups").each("groups", "lag")).containsExactly(2);
         web.send("DELETE", "/api/group" + id, "");
         assertThat(broker.admin().listGroups().all().get()).isEmpty();

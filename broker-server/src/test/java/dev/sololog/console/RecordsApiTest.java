@@ -146,6 +146,13 @@ class RecordsApiTest {
     }
 
     @Test
+    void aNumberIsSentWithAllItsDigits() {
+        broker.createTopic("prices", 1);
+        web.send("POST", "/api/topics/prices/records", "{'value':12345678901234567.90}");
+        assertThat(broker.readAll("prices", 0).get(0).value()).isEqualTo("12345678901234567.90");
+    }
+
+    @Test
     void sendingMeetsTheSameChecksAsAProducer() {
         broker.createTopic("strict", 1, "cleanup.policy=compact", "max.message.bytes=200");
         String path = "/api/topics/strict/records";

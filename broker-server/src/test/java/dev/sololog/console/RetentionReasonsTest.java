@@ -3,50 +3,28 @@ package dev.sololog.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sololog.broker.Machine;
-import dev.sololog.broker.TestBroker;
 import dev.sololog.broker.WebClient;
-import dev.sololog.storage.disk.LocalDisk;
-import dev.sololog.storage.log.StoreConfig;
-import dev.sololog.storage.time.FakeClock;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Random;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class RetentionReasonsTest {
+class RetentionReasonsTest extends WithConsole {
     private static final String NEVER = "86400000";
 
-    private final FakeClock clock = new FakeClock();
-    private TestBroker broker;
-    private WebClient web;
-
-    @BeforeEach
-    void start(@TempDir Path folder) {
-        Machine machine = new Machine(new LocalDisk(), clock, new Random(1), StoreConfig.Sizes.DEFAULT);
-        broker = new TestBroker(folder, machine, WebClient.ANY_PORT, "log.cleaner.backoff.ms=1000");
-        web = new WebClient(broker);
-    }
-
-    @AfterEach
-    void stop() {
-        broker.close();
+    RetentionReasonsTest() {
+        super("log.cleaner.backoff.ms=1000");
     }
 
     @Test
     void anActiveSegmentAndALaterTimestampHoldOldRecords() {
         broker.createTopic("t", 1, "retention.ms=60000", "segment.ms=50000");
-        send();
+        send("t");
         assertThat(kinds(0)).containsExactly("age", "active");
         clock.advance(40_000);
-        send();
+        send("t");
         clock.advance(30_000);
-        send();
+        send("t");
         assertThat(kinds(0)).containsExactly("age", "late_timestamp");
         assertThat(topic().at("partitions.0.segments.0.reasons.1.remedy"))
                 .asString()
@@ -56,7 +34,7 @@ class RetentionReasonsTest {
     @Test
     void exactRetentionIsNotPutOffByNewRecords() {
         broker.createTopic("t", 1, "retention.ms=60000", "retention.exact=true");
-        send();
+        send("t");
         assertThat(kinds(0)).containsExactly("exact");
         assertThat(topic().at("partitions.0.segments.0.reasons.0.message"))
                 .asString()
@@ -66,7 +44,7 @@ class RetentionReasonsTest {
     @Test
     void theBudgetEndsWhatRetentionWouldKeep() {
         broker.createTopic("t", 1, "retention.ms=-1");
-        send();
+        send("t");
         assertThat(kinds(0)).containsExactly("no_limit");
         broker.restart("log.dirs.max.bytes=128000000");
         assertThat(kinds(0)).containsExactly("no_limit");
@@ -91,7 +69,7 @@ class RetentionReasonsTest {
     void recordsThatWaitHoldTheirSegmentAgainstTheBudgetToo() {
         broker.restart("log.dirs.max.bytes=128000000", "log.dirs.full.policy=delete-oldest");
         broker.createTopic("t", 1, "schedule.target.topic=due", "schedule.delay.ms=" + NEVER, "retention.ms=1");
-        send();
+        send("t");
         clock.advance(1000);
         assertThat(kinds(0)).containsExactly("undelivered");
         assertThat(topic().at("partitions.0.segments.0.deleteMs")).isNull();
@@ -103,9 +81,9 @@ class RetentionReasonsTest {
     @Test
     void compactionWaitsForTheLag() {
         broker.createTopic("t", 1, "cleanup.policy=compact", "segment.ms=1000", "min.compaction.lag.ms=" + NEVER);
-        send();
+        send("t");
         clock.advance(2000);
-        send();
+        send("t");
         assertThat(kinds(0)).containsExactly("compact_only", "compaction_lag");
         assertThat(kinds(1)).containsExactly("compact_only", "active");
     }
@@ -113,21 +91,15 @@ class RetentionReasonsTest {
     @Test
     void compactionWaitsForTheDirtyRatio() {
         broker.createTopic("t", 1, "cleanup.policy=compact", "segment.ms=1000", "min.cleanable.dirty.ratio=0.9");
-        send();
+        send("t");
         clock.advance(2000);
-        send();
+        send("t");
         await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
             clock.advance(2000);
             assertThat(kinds(0)).containsExactly("compact_only", "compacted");
         });
-        send();
+        send("t");
         assertThat(kinds(1)).containsExactly("compact_only", "dirty_ratio");
-    }
-
-    private void send() {
-        assertThat(web.send("POST", "/api/topics/t/records", "{'key':'k','value':'v'}")
-                        .status())
-                .isEqualTo(200);
     }
 
     private WebClient.Reply topic() {

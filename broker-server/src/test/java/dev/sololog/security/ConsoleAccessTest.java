@@ -210,7 +210,7 @@ class ConsoleAccessTest {
                 "POST /api/topics {'name':'new'}",
                 "POST /api/topics/mine/records {'value':'v'}",
                 "PATCH /api/topics/mine/settings {'retention.ms':1}",
-                "POST /api/group/reset?id=g {'to':'latest','apply':true}",
+                "POST /api/group/reset?id=g {'to':'latest','execute':true}",
                 "DELETE /api/topics/mine ",
                 "DELETE /api/group?id=g ")) {
             String[] words = refused.split(" ", 3);

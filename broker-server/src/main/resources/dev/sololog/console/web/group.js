@@ -17,11 +17,11 @@ export async function groupPage(view, id) {
     const { group } = detail;
     fill(top, headingOf(group, () => view.attempt(load)));
     drawLag(detail.timesMs, detail.history);
-    lagCard.hidden = !group.partitions;
-    fill(partitions, group.partitions
-      ? [h("header", h("h2", "Partitions")), lagTable(detail), pager(view, group.partitions, () => view.attempt(load))]
+    lagCard.hidden = !group.partitionCount;
+    fill(partitions, group.partitionCount
+      ? [h("header", h("h2", "Partitions")), lagTable(detail), pager(view, group.partitionCount, () => view.attempt(load))]
       : blank("No offsets yet", "Lag shows once a member has committed an offset."));
-    fill(members, group.members
+    fill(members, group.memberCount
       ? [h("header", h("h2", "Members")), memberTable(detail.members)]
       : blank("No members", "The group is stopped. It keeps its offsets, and they can be reset."));
   }
@@ -31,21 +31,21 @@ export async function groupPage(view, id) {
 }
 
 function headingOf(group, refresh) {
-  const running = group.members > 0;
+  const running = group.memberCount > 0;
   const action = (spec, text, onclick, disabled) => h(`button${spec}`, { onclick, disabled, title: running && "Stop the group's consumers first" }, text);
-  const facts = `${plural(group.members, "member")} · ${group.type} protocol · ${plural(group.lag, "offset")} behind`;
+  const facts = `${plural(group.memberCount, "member")} · ${group.type} protocol · ${plural(group.lag, "offset")} behind`;
   return heading(
     [h("a.small", { href: "#/groups" }, "Groups"), h("div.row", h("h1", groupName(group.id)), stateBadge(group.state)), h("p.quiet", facts)],
     action(".danger", "Delete", () => deleteGroup(group), running),
-    action("", "Reset offsets", () => resetOffsets(group, refresh), running || !group.partitions));
+    action("", "Reset offsets", () => resetOffsets(group, refresh), running || !group.partitionCount));
 }
 
 function lagTable({ partitions, members }) {
   const owner = ({ topic, partition }) => members.find(({ assignment }) => Object.hasOwn(assignment, topic) && assignment[topic].includes(partition));
   return table([
-    ["Partition", "", (at) => [h("a.name", { href: topicLink(at.topic, "", { partition: at.partition, from: at.committed }) }, at.topic), h("span.quiet", ` ${at.partition}`)]],
+    ["Partition", "", (at) => [h("a.name", { href: topicLink(at.topic, "", { partition: at.partition, from: at.committedOffset }) }, at.topic), h("span.quiet", ` ${at.partition}`)]],
     ["Read by", ".wide-only.quiet", (at) => owner(at)?.clientId ?? "–"],
-    ["Committed", ".number.wide-only", (at) => count(at.committed)],
+    ["Committed", ".number.wide-only", (at) => count(at.committedOffset)],
     ["End", ".number.wide-only", (at) => count(at.endOffset)],
     ["Lag", ".number", (at) => count(at.lag)],
     ["Behind by", ".number", (at) => (at.lagMs ? duration(at.lagMs) : h("span.quiet", "–"))],
@@ -55,7 +55,7 @@ function lagTable({ partitions, members }) {
 
 const memberTable = (members) => table([
   ["Client", "", (member) => [h("div.name", member.clientId), h("div.small.quiet.wide-only", member.instanceId ?? member.memberId)]],
-  ["Host", ".tight", (member) => member.host.replace("/", "")],
+  ["Host", ".tight", (member) => member.host],
   ["Assignment", "", ({ assignment }) => Object.entries(assignment).map(([topic, indexes]) => h("div", h("span.name", topic), h("span.quiet", ` ${ranges(indexes)}`)))],
 ], members);
 
@@ -67,7 +67,7 @@ function deleteGroup({ id }) {
   });
 }
 
-/** The first submit previews, and the second applies, unless a field has changed in between. */
+/** The first submit previews, and the second executes, unless a field has changed in between. */
 function resetOffsets({ id, topics }, refresh) {
   const [places, place] = placeFields("Move to", { earliest: "The oldest record", latest: "The end" }, "earliest");
   const topic = select("topic", { "": "All that it has read", ...Object.fromEntries(topics.map((name) => [name, name])) }, "");
@@ -78,8 +78,8 @@ function resetOffsets({ id, topics }, refresh) {
 
   const node = dialog(`Reset the offsets of ${groupName(id)}`, [field("Topic", topic), places, preview], action, async () => {
     const asked = JSON.stringify(wanted());
-    const { applied, partitions } = await call("POST", withQuery("group/reset", { id }), { ...wanted(), apply: previewed === asked });
-    if (applied) {
+    const { executed, partitions } = await call("POST", withQuery("group/reset", { id }), { ...wanted(), execute: previewed === asked });
+    if (executed) {
       toast(`Reset ${plural(partitions.length, "offset")}`);
       return refresh();
     }

@@ -16,8 +16,8 @@ export async function groupsPage(view) {
       ["Group", "", (group) => h("a.name", { href: groupLink(group.id) }, groupName(group.id))],
       ["State", "", (group) => stateBadge(group.state)],
       ["Topics", ".wide-only.quiet", ({ topics }) => topics.slice(0, 3).join(", ") + (topics.length > 3 ? ` and ${topics.length - 3} more` : "")],
-      ["Members", ".number.wide-only", (group) => count(group.members)],
-      ["Lag", ".number", (group) => (group.partitions ? count(group.lag) : "–")],
+      ["Members", ".number.wide-only", (group) => count(group.memberCount)],
+      ["Lag", ".number", (group) => (group.partitionCount ? count(group.lag) : "–")],
     ],
     ifNone: () => blank("No groups yet", "A group appears when its first consumer joins:", h("pre", "bin/kafka-console-consumer.sh --topic orders --group billing")),
   });

@@ -31,8 +31,8 @@ function summaryOf(broker) {
     reasons.map(({ message }) => h("p.notice.bad", message)),
     warnings.map(({ message }) => h("p.notice.warn", message)),
     figures(
-      ["Topics", count(broker.topics), broker.topics ? plural(broker.partitions, "partition") : h("a", { href: "#/topics" }, "Create the first")],
-      ["Connections", count(broker.connections), "of Kafka clients"],
+      ["Topics", count(broker.topicCount), broker.topicCount ? plural(broker.partitionCount, "partition") : h("a", { href: "#/topics" }, "Create the first")],
+      ["Connections", count(broker.connectionCount), "of Kafka clients"],
       ["Stored", bytes(broker.storedBytes), "in all segments"],
       ["Free on disk", bytes(broker.freeBytes), `of ${bytes(broker.diskBytes)}`]),
   ];

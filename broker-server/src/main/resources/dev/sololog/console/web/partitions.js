@@ -9,11 +9,11 @@ const UNDATED = { size: "When the log outgrows it", older_segment: "After an old
 
 export async function partitionsTab(view, topic) {
   const card = h("section.card");
-  const isOpen = ({ partition }) => (view.query.get("open") ?? (topic.partitions === 1 ? "0" : "")) === String(partition);
+  const isOpen = ({ partition }) => (view.query.get("open") ?? (topic.partitionCount === 1 ? "0" : "")) === String(partition);
   let detail;
 
   async function load() {
-    detail = await view.get(topicPath(topic.name), { skip: skipOf(view, detail?.topic.partitions ?? topic.partitions), limit: PAGE_SIZE });
+    detail = await view.get(topicPath(topic.name), { skip: skipOf(view, detail?.topic.partitionCount ?? topic.partitionCount), limit: PAGE_SIZE });
     draw();
   }
 
@@ -34,7 +34,7 @@ export async function partitionsTab(view, topic) {
         [h("div.ends", h("span", `${duration(nowMs - sinceMs)} ago`), h("span", "now")), ".timeline-column", (each) => track(each, sinceMs, nowMs)],
         ["Oldest goes", ".tight.wide-only", (each) => whenOf(each.segments[0], nowMs)],
       ], partitions, (each) => isOpen(each) && segmentTable(each, nowMs)),
-      pager(view, detail.topic.partitions, () => view.attempt(load)));
+      pager(view, detail.topic.partitionCount, () => view.attempt(load)));
   }
 
   await view.poll(load, 4000);
@@ -47,8 +47,8 @@ function offsetsOf(topic, { partition, startOffset, endOffset }) {
 }
 
 function whenOf(segment, nowMs) {
-  if (!segment?.rule) return h("span.quiet", "–");
-  if (segment.deleteMs == null) return UNDATED[segment.rule] ?? "Never";
+  if (!segment?.reasons.length) return h("span.quiet", "–");
+  if (segment.deleteMs == null) return UNDATED[segment.reasons[0].kind] ?? "Never";
   const isExact = segment.reasons.some(({ kind }) => kind === "exact" || kind === "erasure");
   return segment.deleteMs <= nowMs ? (isExact ? "Being erased" : "At the next check") : h("span", { title: moment(segment.deleteMs) }, `In ${duration(segment.deleteMs - nowMs)}`);
 }

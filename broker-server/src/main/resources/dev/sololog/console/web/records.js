@@ -13,7 +13,7 @@ const TAIL_MS = 1000;
 
 export async function recordsTab(view, topic) {
   const asked = (name) => view.query.get(name) || null;
-  const partition = asked("partition") ?? (topic.partitions > MAX_PARTITIONS ? "0" : null);
+  const partition = asked("partition") ?? (topic.partitionCount > MAX_PARTITIONS ? "0" : null);
   const from = asked("from");
   const live = !from && view.query.has("live");
   const filter = { key: asked("key"), text: asked("text") };
@@ -74,7 +74,7 @@ export async function recordsTab(view, topic) {
 function whyNone(topic, filtered, more, live) {
   if (live) return blank("Waiting for records", "New ones appear here as they arrive.");
   if (filtered) return more ? blank("No match so far", "One search reads only so much. You can search further.") : blank("No records match", "The key must match exactly. Try a part of it as the text.");
-  if (topic.records) return blank("No records here", "Choose another partition or place to start.");
+  if (topic.offsetCount) return blank("No records here", "Choose another partition or place to start.");
   return blank("No records yet", "Send one here, or from a shell:", h("pre", `echo hello | bin/kafka-console-producer.sh --topic ${topic.name}`));
 }
 
@@ -93,7 +93,7 @@ export function placeFields(label, options, place) {
 
 function queryForm(view, topic, asked) {
   const [places, place] = placeFields("Start from", { "": "The newest", earliest: "The oldest" }, asked.from ?? "");
-  const partition = input("partition", { type: "number", min: 0, max: topic.partitions - 1, placeholder: "All", value: asked.partition, required: topic.partitions > MAX_PARTITIONS });
+  const partition = input("partition", { type: "number", min: 0, max: topic.partitionCount - 1, placeholder: "All", value: asked.partition, required: topic.partitionCount > MAX_PARTITIONS });
   const key = input("exact-key", { placeholder: "Any", value: asked.key });
   const text = input("text", { placeholder: "Any text", value: asked.text });
 
@@ -104,7 +104,7 @@ function queryForm(view, topic, asked) {
   }
 
   return h("form.query", { onsubmit: (event) => (event.preventDefault(), go(asked.live && !place())) },
-    topic.partitions > 1 && field("In partition", partition), places, field("Key is", key), field("Contains", text),
+    topic.partitionCount > 1 && field("In partition", partition), places, field("Key is", key), field("Contains", text),
     h("button", "Show"),
     h("button", { type: "button", "aria-pressed": String(asked.live), onclick: () => go(!asked.live) }, "Live"));
 }

@@ -16,7 +16,7 @@ export async function topicPage(view, name, tab) {
   const waiting = h("div");
   await view.poll(async () => {
     ({ topic } = await view.get(topicPath(name), { limit: 0 }));
-    fill(facts, `${plural(topic.partitions, "partition")} · ${plural(topic.records, "offset")} · ${bytes(topic.bytes)} · Retention: ${retention(topic)}`);
+    fill(facts, `${plural(topic.partitionCount, "partition")} · ${plural(topic.offsetCount, "offset")} · ${bytes(topic.bytes)} · Retention: ${retention(topic)}`);
     fill(waiting, topic.room && roomFacts(topic.room));
   });
   const chosen = TABS.find(([path]) => path === tab) ?? TABS[0];
@@ -52,7 +52,7 @@ function sendRecord(view, topic) {
     field("Value", value),
     h("label.row", tombstone, "Send a tombstone, with no value"),
     field("Headers", h("textarea", { name: "headers", rows: 2, spellcheck: "false" }), "Optional. One name=value a line."),
-    topic.partitions > 1 && field("Partition", input("partition", { type: "number", min: 0, max: topic.partitions - 1, placeholder: "By key, as the Java client chooses" })),
+    topic.partitionCount > 1 && field("Partition", input("partition", { type: "number", min: 0, max: topic.partitionCount - 1, placeholder: "By key, as the Java client chooses" })),
   ], h("button.primary", "Send"), async ({ key, headers, partition }) => {
     const record = { key: key || null, value: tombstone.checked ? null : value.value, headers: pairs(headers, "header"), partition: partition || null };
     const sent = await call("POST", topicPath(topic.name, "/records"), record);

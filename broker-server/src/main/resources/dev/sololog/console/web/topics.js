@@ -9,8 +9,8 @@ export async function topicsPage(view) {
     textOf: (topic) => topic.name,
     columns: [
       ["Name", "", (topic) => [h("a.name", { href: topicLink(topic.name) }, topic.name), topic.internal && [" ", badge("internal")]]],
-      ["Partitions", ".number", (topic) => count(topic.partitions)],
-      ["Offsets held", ".number.wide-only", (topic) => count(topic.records)],
+      ["Partitions", ".number", (topic) => count(topic.partitionCount)],
+      ["Offsets held", ".number.wide-only", (topic) => count(topic.offsetCount)],
       ["Size", ".number", (topic) => bytes(topic.bytes)],
       ["Retention", ".wide-only", retention],
     ],
@@ -26,7 +26,7 @@ function createTopic() {
     field("Partitions", input("partitions", { type: "number", min: 1, placeholder: "The broker's default" })),
     field("Settings", h("textarea", { name: "settings", rows: 3, placeholder: "retention.ms=86400000" }), "Optional. One name=value a line."),
   ], h("button.primary", "Create"), async ({ name, partitions, settings }) => {
-    const created = await call("POST", "topics", { name: name.trim(), partitions: partitions || null, settings: pairs(settings, "setting") });
+    const created = await call("POST", "topics", { name: name.trim(), partitionCount: partitions || null, settings: pairs(settings, "setting") });
     toast(`Created ${created.name}`);
     location.hash = topicLink(created.name);
   });
