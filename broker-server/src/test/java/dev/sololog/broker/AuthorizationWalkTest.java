@@ -1,17 +1,17 @@
 package dev.sololog.broker;
 
-import static dev.sololog.security.SampleRequests.refusalsIn;
+import static dev.sololog.security.sample.SampleRequests.refusalsIn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sololog.metadata.AclAdmin;
 import dev.sololog.network.Access;
 import dev.sololog.security.Caller;
 import dev.sololog.security.Clients;
-import dev.sololog.security.SampleRequests;
-import dev.sololog.security.SampleRequests.Sample;
 import dev.sololog.security.acl.Acl;
 import dev.sololog.security.acl.AclFilter;
 import dev.sololog.security.acl.ResourceType;
+import dev.sololog.security.sample.Sample;
+import dev.sololog.security.sample.SampleRequests;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;

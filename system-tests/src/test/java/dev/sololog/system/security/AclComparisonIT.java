@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.RawClient;
 import dev.sololog.security.Clients;
-import dev.sololog.security.SampleRequests;
-import dev.sololog.security.SampleRequests.Sample;
+import dev.sololog.security.sample.Sample;
+import dev.sololog.security.sample.SampleRequests;
 import dev.sololog.system.BrokerProcess;
 import dev.sololog.system.KafkaProcess;
 import dev.sololog.system.Ports;

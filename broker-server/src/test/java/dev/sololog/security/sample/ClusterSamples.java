@@ -1,0 +1,86 @@
+package dev.sololog.security.sample;
+
+import java.util.List;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData;
+import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.ScramCredentialDeletion;
+import org.apache.kafka.common.message.CreateAclsRequestData;
+import org.apache.kafka.common.message.CreateAclsRequestData.AclCreation;
+import org.apache.kafka.common.message.DeleteAclsRequestData;
+import org.apache.kafka.common.message.DeleteAclsRequestData.DeleteAclsFilter;
+import org.apache.kafka.common.message.DescribeAclsRequestData;
+import org.apache.kafka.common.message.DescribeClientQuotasRequestData;
+import org.apache.kafka.common.message.DescribeClusterRequestData;
+import org.apache.kafka.common.message.DescribeLogDirsRequestData;
+import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
+import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
+import org.apache.kafka.common.message.FindCoordinatorRequestData;
+import org.apache.kafka.common.message.ListPartitionReassignmentsRequestData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+
+/** Requests about the cluster: its metadata, users and ACLs. */
+final class ClusterSamples {
+    private static final byte ANY = 1;
+
+    private ClusterSamples() {}
+
+    static List<Sample> about(String name, Uuid id) {
+        return List.of(
+                new Sample(
+                        new MetadataRequestData()
+                                .setAllowAutoTopicCreation(false)
+                                .setIncludeClusterAuthorizedOperations(true)
+                                .setIncludeTopicAuthorizedOperations(true)
+                                .setTopics(List.of(new MetadataRequestTopic().setName(name))),
+                        10),
+                new Sample(
+                        new MetadataRequestData()
+                                .setTopics(List.of(
+                                        new MetadataRequestTopic().setName(null).setTopicId(id))),
+                        12),
+                new Sample(new MetadataRequestData().setTopics(null), 12),
+                new Sample(
+                        new DescribeTopicPartitionsRequestData()
+                                .setTopics(
+                                        List.of(new DescribeTopicPartitionsRequestData.TopicRequest().setName(name))),
+                        0),
+                new Sample(new DescribeTopicPartitionsRequestData(), 0),
+                new Sample(new DescribeClusterRequestData().setIncludeClusterAuthorizedOperations(true), 1),
+                new Sample(new FindCoordinatorRequestData().setCoordinatorKeys(List.of(name)), 4),
+                new Sample(new DescribeLogDirsRequestData().setTopics(null), 4),
+                new Sample(new ListPartitionReassignmentsRequestData(), 0),
+                new Sample(new DescribeClientQuotasRequestData(), 1),
+                new Sample(new DescribeUserScramCredentialsRequestData().setUsers(List.of()), 0),
+                new Sample(
+                        new AlterUserScramCredentialsRequestData()
+                                .setDeletions(List.of(new ScramCredentialDeletion()
+                                        .setName("u")
+                                        .setMechanism((byte) 1))),
+                        0),
+                new Sample(
+                        new DescribeAclsRequestData()
+                                .setResourceTypeFilter(ANY)
+                                .setPatternTypeFilter(ANY)
+                                .setOperation(ANY)
+                                .setPermissionType(ANY),
+                        3),
+                new Sample(
+                        new CreateAclsRequestData()
+                                .setCreations(List.of(new AclCreation()
+                                        .setResourceType((byte) 2)
+                                        .setResourceName("other")
+                                        .setPrincipal("User:u")
+                                        .setHost("*")
+                                        .setOperation((byte) 3)
+                                        .setPermissionType((byte) 3))),
+                        3),
+                new Sample(
+                        new DeleteAclsRequestData()
+                                .setFilters(List.of(new DeleteAclsFilter()
+                                        .setResourceTypeFilter(ANY)
+                                        .setOperation(ANY)
+                                        .setPermissionType(ANY))),
+                        3));
+    }
+}
