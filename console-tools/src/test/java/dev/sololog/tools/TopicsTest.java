@@ -73,6 +73,8 @@ class TopicsTest extends WithBroker {
         List.of("orders.v1", "orders-v1")
                 .forEach(name -> run("topics --create --topic", name).ok());
         assertThat(run("topics --delete --topic orders.v1").ok()).isEmpty();
+        run("topics --delete --topic orders.v1").fails("does not exist");
+        run("topics --delete --if-exists --topic orders.v1").ok();
         assertThat(run("topics --list --topic orders.*").lines()).containsExactly("orders-v1");
     }
 

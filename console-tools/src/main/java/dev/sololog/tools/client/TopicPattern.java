@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -20,15 +21,18 @@ public final class TopicPattern {
         }
     }
 
-    /** A part that is a topic's name means that topic alone, so deleting {@code a.b} spares {@code a-b}. */
+    /** Whether a topic could have this name. */
+    public static boolean isName(String text) {
+        return text.matches("[A-Za-z0-9._-]+");
+    }
+
+    /** A name means that topic alone, so deleting {@code a.b} spares {@code a-b}, even once {@code a.b} has gone. */
     public static NavigableSet<String> select(String expression, Set<String> topics) {
         NavigableSet<String> selected = new TreeSet<>();
         for (String part : parts(expression)) {
-            if (topics.contains(part)) {
-                selected.add(part);
-            } else {
-                topics.stream().filter(compile(part).asMatchPredicate()).forEach(selected::add);
-            }
+            Predicate<String> meant =
+                    isName(part) ? part::equals : compile(part).asMatchPredicate();
+            topics.stream().filter(meant).forEach(selected::add);
         }
         return selected;
     }
