@@ -1,5 +1,6 @@
 package dev.sololog.tools;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -61,6 +63,14 @@ class ProduceTest extends WithBroker {
                                 "null.literal=∅")
                         .lines())
                 .containsExactly("a:1,b:∅\tk\tv→w", "NO_HEADERS\tk\t∅", "NO_HEADERS\t∅\tv");
+    }
+
+    @Test
+    void readsSettingsThatWereSavedAsLatin1() throws IOException {
+        String topic = topic();
+        Path config = Files.writeString(folder.resolve("reader"), "parse.key=true\nkey.separator=§\n", ISO_8859_1);
+        produce(topic, "k§v\n", "--reader-config", config).ok();
+        assertThat(readAll(topic).lines()).containsExactly("v");
     }
 
     @Test

@@ -1,11 +1,9 @@
 package dev.sololog.tools.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sololog.config.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,7 +16,7 @@ public final class TextFiles {
 
     private TextFiles() {}
 
-    /** UTF-8, or UTF-16 with a byte-order mark. */
+    /** Takes the same encodings as the broker does for its settings. */
     public static String read(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new ToolException(file + " is a folder, not a file.");
@@ -30,8 +28,7 @@ public final class TextFiles {
         if (bytes.length > MAX_BYTES) {
             throw new ToolException(file + " is larger than the limit of " + (MAX_BYTES >> 20) + " MiB.");
         }
-        boolean utf16 = bytes.length >= 2 && (bytes[0] == -1 || bytes[0] == -2) && bytes[0] + bytes[1] == -3;
-        String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+        String text = TextFile.decode(bytes);
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
