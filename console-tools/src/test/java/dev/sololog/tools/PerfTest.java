@@ -28,6 +28,14 @@ class PerfTest extends WithBroker {
     }
 
     @Test
+    void theConsumerReadsOnlyWhatItsFlagsName() {
+        String read = "consumer-perf-test --num-records 1 --timeout 1000 ";
+        run(read + "--include absent.*").fails("No topic matches");
+        run(read + "--from-latest --command-property auto.offset.reset=earliest --topic", topicHolding("old\n"))
+                .fails("Only 0 of 1");
+    }
+
+    @Test
     void generatesKeysAndValues() throws IOException {
         String topic = topic();
         run(

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -62,7 +63,7 @@ public final class Connection {
             description = "A Kafka client setting; overrides the file.")
     List<String> pairs = new ArrayList<>();
 
-    private final Map<String, String> given = new HashMap<>();
+    private final Set<String> givenKeys = new TreeSet<>();
     private final Map<String, String> settings = new HashMap<>();
 
     /** Reads the options. Flags beat properties, and properties beat the file. */
@@ -79,8 +80,9 @@ public final class Connection {
     }
 
     public void add(List<String> keyValuePairs) {
-        given.putAll(KeyValues.parse(keyValuePairs));
-        settings.putAll(KeyValues.parse(keyValuePairs));
+        Map<String, String> given = KeyValues.parse(keyValuePairs);
+        givenKeys.addAll(given.keySet());
+        settings.putAll(given);
     }
 
     /** Applies a flag, if it was given. */
@@ -166,7 +168,7 @@ public final class Connection {
 
     /** A file is often shared between kinds of client, so only the command line is checked. */
     private void warnOfUnknown(Terminal terminal, Supplier<Set<String>> known) {
-        for (String key : given.keySet()) {
+        for (String key : givenKeys) {
             if (!known.get().contains(key)) {
                 terminal.warn("The Kafka client has no setting '" + key + "'.");
             }

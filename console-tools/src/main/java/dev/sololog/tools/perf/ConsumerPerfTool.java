@@ -1,17 +1,10 @@
 package dev.sololog.tools.perf;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sololog.tools.cli.Terminal;
-import dev.sololog.tools.client.ClientTool;
-import dev.sololog.tools.client.TopicPattern;
-import dev.sololog.tools.client.Topics;
+import dev.sololog.tools.client.Subscription;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,23 +18,11 @@ import picocli.CommandLine.Option;
 @Command(
         description = "Reads records as fast as it can and reports throughput.",
         footer = "  sololog consumer-perf-test --topic load --num-records 1000000")
-public final class ConsumerPerfTool extends ClientTool {
+public final class ConsumerPerfTool extends PerfTool {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    @Option(names = "--topic", paramLabel = "NAME", description = "The topic to read.")
-    @Nullable
-    String topic;
-
-    @Option(names = "--include", paramLabel = "REGEX", description = "Read every topic that matches.")
-    @Nullable
-    String include;
-
-    @Option(names = "--num-records", required = true, paramLabel = "N", description = "How many records to read.")
-    long records;
-
-    @Option(names = "--group", paramLabel = "ID", description = "The group (default: a new one).")
-    @Nullable
-    String group;
+    @Mixin
+    Subscription subscription = new Subscription();
 
     @Option(names = "--from-latest", description = "Start at the end, unless the group has an offset.")
     boolean fromLatest;
@@ -65,30 +46,17 @@ public final class ConsumerPerfTool extends ClientTool {
             description = "Fail when no record has come for this long (default: 10000).")
     long idleTimeoutMs = 10_000;
 
-    @Option(names = "--print-metrics", description = "Print the client's metrics at the end.")
-    boolean printMetrics;
-
     @Mixin
     ReadReport report = new ReadReport();
 
     @Override
-    protected void talk(Terminal terminal) {
-        require((topic == null) != (include == null), "Give either --topic or --include.");
-        require(records > 0, "--num-records must be above 0.");
+    void test(Terminal terminal) {
         configure();
         try (Consumer<byte[], byte[]> consumer = connection.consumer(terminal)) {
-            Set<String> topics = consumer.listTopics(connection.patience()).keySet();
-            if (include != null) {
-                consumer.subscribe(TopicPattern.compile(include), report);
-            } else if (topics.contains(topic)) {
-                consumer.subscribe(List.of(requireNonNull(topic)), report);
-            } else {
-                throw Topics.missing(requireNonNull(topic));
-            }
+            require(!subscription.find(consumer, connection.patience()).isEmpty(), subscription.absence() + ".");
+            subscription.subscribe(consumer, report);
             long read = measure(terminal, consumer);
-            if (printMetrics) {
-                ClientMetrics.print(terminal, consumer.metrics());
-            }
+            printMetricsIfAsked(terminal, consumer.metrics());
             require(
                     read >= records,
                     "Only " + read + " of " + records + " records came before the --timeout of " + idleTimeoutMs
@@ -97,16 +65,13 @@ public final class ConsumerPerfTool extends ClientTool {
     }
 
     private void configure() {
-        connection.set("group.id", group);
-        if (connection.get("group.id") == null) {
-            connection.set(
-                    "group.id", "perf-consumer-" + ThreadLocalRandom.current().nextInt(1_000_000_000));
-            connection.setDefault("enable.auto.commit", false);
-        }
+        subscription.configure(connection);
+        connection.setDefault("group.id", Subscription.newGroup("perf-consumer"));
         connection.set("max.partition.fetch.bytes", fetchBytes);
         connection.set("receive.buffer.bytes", socketBufferBytes);
         connection.setDefault("receive.buffer.bytes", 2 << 20);
-        connection.setDefault("auto.offset.reset", fromLatest ? "latest" : "earliest");
+        connection.set("auto.offset.reset", fromLatest ? "latest" : null);
+        connection.setDefault("auto.offset.reset", "earliest");
         connection.setDefault("client.id", "perf-consumer-client");
         // As in Kafka's tool, so that the figures compare.
         connection.setDefault("check.crcs", false);
@@ -129,7 +94,7 @@ public final class ConsumerPerfTool extends ClientTool {
             }
             surplus.forEach(consumer::seek);
             lastRecordNanos = batch.isEmpty() ? lastRecordNanos : System.nanoTime();
-            report.printIfDue(terminal);
+            report.printIfDue(terminal, reportingMs);
         }
         report.printTotals(terminal);
         return read;

@@ -3,7 +3,6 @@ package dev.sololog.tools.perf;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sololog.tools.cli.Terminal;
-import dev.sololog.tools.client.ClientTool;
 import dev.sololog.tools.client.Connection;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,14 +22,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Sends generated records and reports throughput and latency.",
         footer = "  sololog producer-perf-test --topic load --num-records 1000000 --record-size 100 --throughput -1")
-public final class ProducerPerfTool extends ClientTool {
+public final class ProducerPerfTool extends PerfTool {
     private static final long DEFAULT_TRANSACTION_MS = 3000;
 
     @Option(names = "--topic", required = true, paramLabel = "NAME", description = "The topic to write to.")
     String topic = "";
-
-    @Option(names = "--num-records", required = true, paramLabel = "N", description = "How many records to send.")
-    long records;
 
     @Option(names = "--throughput", paramLabel = "N", description = "Records a second (default: -1, no limit).")
     double perSecond = -1;
@@ -46,15 +42,6 @@ public final class ProducerPerfTool extends ClientTool {
     @Nullable
     Long transactionMs;
 
-    @Option(
-            names = "--reporting-interval",
-            paramLabel = "MS",
-            description = "Print figures this often (default: 5000).")
-    long reportingMs = 5000;
-
-    @Option(names = "--print-metrics", description = "Print the client's metrics at the end.")
-    boolean printMetrics;
-
     @Mixin
     Payloads payloads = new Payloads();
 
@@ -63,8 +50,7 @@ public final class ProducerPerfTool extends ClientTool {
     List<String> moreProperties = new ArrayList<>();
 
     @Override
-    protected void talk(Terminal terminal) throws IOException {
-        require(records > 0 && reportingMs > 0, "--num-records and --reporting-interval must be above 0.");
+    void test(Terminal terminal) throws IOException {
         require(perSecond != 0, "--throughput must be above 0, or -1 for no limit.");
         require(warmupRecords >= 0 && warmupRecords < records, "--warmup-records must be below --num-records.");
         payloads.prepare();
@@ -77,9 +63,7 @@ public final class ProducerPerfTool extends ClientTool {
         Producer<byte[], byte[]> producer = connection.producer(terminal, topic);
         try {
             measure(terminal, producer);
-            if (printMetrics) {
-                ClientMetrics.print(terminal, producer.metrics());
-            }
+            printMetricsIfAsked(terminal, producer.metrics());
         } finally {
             Connection.close(producer, Duration.ZERO);
         }

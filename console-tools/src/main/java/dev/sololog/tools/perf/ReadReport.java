@@ -16,11 +16,8 @@ final class ReadReport implements ConsumerRebalanceListener {
     private static final String FIGURES = "data.consumed.in.MB, MB.sec, data.consumed.in.nMsg, nMsg.sec,"
             + " rebalance.time.ms, fetch.time.ms, fetch.MB.sec, fetch.nMsg.sec";
 
-    @Option(names = "--show-detailed-stats", description = "Print a line for each interval.")
+    @Option(names = "--show-detailed-stats", description = "Print a line for each --reporting-interval.")
     boolean detailed;
-
-    @Option(names = "--reporting-interval", paramLabel = "MS", description = "That interval (default: 5000).")
-    long intervalMs = 5000;
 
     @Option(names = "--date-format", paramLabel = "PATTERN", description = "Default: yyyy-MM-dd HH:mm:ss:SSS.")
     String dateFormat = "yyyy-MM-dd HH:mm:ss:SSS";
@@ -52,7 +49,7 @@ final class ReadReport implements ConsumerRebalanceListener {
         bytes += recordBytes;
     }
 
-    void printIfDue(Terminal terminal) {
+    void printIfDue(Terminal terminal, long intervalMs) {
         terminal.progress(() -> String.format(Locale.ROOT, "%,d records read", records));
         if (detailed && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - last.nanos()) >= intervalMs) {
             printTotals(terminal);
