@@ -26,7 +26,7 @@ final class CompletionTool extends Tool {
     /** The launcher hands {@code server} to the broker's own main class, so it has no model here. */
     private static CommandSpec server() {
         CommandSpec server = CommandSpec.create().name("server");
-        for (String flag : List.of("--check", "--override", "--help")) {
+        for (String flag : List.of("--check", "--stop", "--override", "--version", "--help")) {
             server.addOption(OptionSpec.builder(flag).build());
         }
         return server;

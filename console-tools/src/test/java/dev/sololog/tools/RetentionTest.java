@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sololog.tools.cli.Json;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,21 @@ class RetentionTest extends WithBroker {
         run("topics --create --topic wide --partitions 21").ok();
         assertThat((List<?>) Json.parse(explain("--topic wide --output json").ok(), "The output"))
                 .hasSize(21);
+    }
+
+    @Test
+    void sendsAPasswordInTheClearToLoopbackAlone() throws IOException {
+        String login = "retention explain --user ada --topic " + topic();
+        Path password = file("secret\n");
+        Run.of(Run.words(login, "--password-file", password, "--http", httpAddress()))
+                .ok();
+        Run.of(Run.words(
+                        login,
+                        "--password-file",
+                        password,
+                        "--http",
+                        httpAddress().replace("127.0.0.1", "0.0.0.0")))
+                .fails("only over HTTPS");
     }
 
     @Test

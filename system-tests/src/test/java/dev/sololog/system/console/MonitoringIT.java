@@ -57,7 +57,7 @@ class MonitoringIT {
         String address = "127.0.0.1:" + Ports.free();
         try (SolologProcess broker = new SolologProcess(folder, "http.listener=" + address)) {
             broker.launch();
-            assertThat(broker.tool("sololog", "health", "--http", address, "--wait", "100")
+            assertThat(broker.tool("sololog", "health", "--http", address, "--wait-seconds", "100")
                             .run()
                             .succeeded()
                             .lines())

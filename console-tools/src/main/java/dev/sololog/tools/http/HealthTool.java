@@ -1,4 +1,4 @@
-package dev.sololog.tools.cluster;
+package dev.sololog.tools.http;
 
 import dev.sololog.tools.cli.Json;
 import dev.sololog.tools.cli.Output;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 /** Asks the broker's HTTP port whether it is ready. */
 @Command(
         description = "Tells whether the broker is ready, and why not. Exits 0 if it is.",
-        footer = "  sololog health --wait 30")
+        footer = "  sololog health --wait-seconds 30")
 public final class HealthTool extends Tool {
     private static final int TIMEOUT_MS = 5000;
     private static final long RETRY_MS = 50;
@@ -29,7 +29,7 @@ public final class HealthTool extends Tool {
     @Option(names = "--live", description = "Ask only whether the process answers, as it does during recovery.")
     boolean live;
 
-    @Option(names = "--wait", paramLabel = "SECONDS", description = "Keep asking for this long.")
+    @Option(names = "--wait-seconds", paramLabel = "N", description = "Keep asking for this long.")
     int waitSeconds;
 
     @Mixin

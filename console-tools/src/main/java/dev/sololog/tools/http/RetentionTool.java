@@ -1,4 +1,4 @@
-package dev.sololog.tools.cluster;
+package dev.sololog.tools.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,7 @@ import dev.sololog.tools.cli.Output;
 import dev.sololog.tools.cli.Terminal;
 import dev.sololog.tools.cli.TextFiles;
 import dev.sololog.tools.cli.Tool;
+import dev.sololog.tools.client.TopicPattern;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -30,7 +31,7 @@ public final class RetentionTool extends Tool {
     @Parameters(paramLabel = "explain", description = "The only action.")
     String action = "";
 
-    @Option(names = "--topic", required = true, paramLabel = "TOPIC", description = "The topic to explain.")
+    @Option(names = "--topic", required = true, paramLabel = "NAME", description = "The topic to explain.")
     String topic = "";
 
     @Mixin
@@ -50,7 +51,7 @@ public final class RetentionTool extends Tool {
     @Override
     public void run(Terminal terminal) throws IOException {
         require(action.equals("explain"), "The action is explain, not '" + action + "'.");
-        require(topic.matches("[A-Za-z0-9._-]{1,249}"), "'" + topic + "' cannot be the name of a topic.");
+        require(TopicPattern.isName(topic), "'" + topic + "' cannot be the name of a topic.");
         Map<String, String> login = login();
         List<Map<?, ?>> partitions = new ArrayList<>();
         Map<?, ?> page;

@@ -1,4 +1,4 @@
-package dev.sololog.tools.cluster;
+package dev.sololog.tools.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,6 +7,7 @@ import dev.sololog.tools.cli.ToolException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.MalformedURLException;
 import java.net.Proxy;
 import java.net.URI;
@@ -18,18 +19,27 @@ import picocli.CommandLine.Option;
 
 /** The {@code --http} option, and the JSON that the broker serves there. */
 final class HttpPort {
+    private static final String DEFAULT_ADDRESS = "127.0.0.1:9095";
     private static final int CONNECT_TIMEOUT_MS = 5000;
     private static final int MAX_REPLY_BYTES = 16 << 20;
 
     @Option(
             names = "--http",
-            paramLabel = "HOST:PORT",
-            description = "The broker's http.listener. Default: 127.0.0.1:9095.")
-    String address = "127.0.0.1:9095";
+            paramLabel = "[https://]HOST:PORT",
+            description = "The broker's http.listener (default: " + DEFAULT_ADDRESS + ").")
+    String address = DEFAULT_ADDRESS;
 
     /** The body of the reply, whatever its status. */
     Map<?, ?> get(String path, Map<String, String> headers, int timeoutMs) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) url(path).openConnection(Proxy.NO_PROXY);
+        URL url = url(path);
+        // The broker would refuse it too, but only after it has crossed the network.
+        if (headers.containsKey("Authorization")
+                && url.getProtocol().equals("http")
+                && !InetAddress.getByName(url.getHost()).isLoopbackAddress()) {
+            throw new ToolException(
+                    "A password leaves this machine only over HTTPS. Give --http https://" + url.getAuthority());
+        }
+        HttpURLConnection connection = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
         connection.setReadTimeout(timeoutMs);
         connection.setInstanceFollowRedirects(false);
@@ -54,7 +64,7 @@ final class HttpPort {
     private URL url(String path) {
         String base =
                 address.contains("://") ? address : "http://" + (address.startsWith(":") ? "localhost" : "") + address;
-        String misuse = "--http takes HOST:PORT, not '" + address + "'.";
+        String misuse = "--http takes HOST:PORT or https://HOST:PORT, not '" + address + "'.";
         try {
             URI uri = new URI(base).resolve(path);
             if (uri.getHost() == null
