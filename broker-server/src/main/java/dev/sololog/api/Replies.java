@@ -6,9 +6,11 @@ import dev.sololog.protocol.ErrorCode;
 import java.util.AbstractList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,11 +26,40 @@ public final class Replies {
                 .thenApply(done -> parts.stream().map(CompletableFuture::join).toList());
     }
 
+    /** Like {@link #each}, but once for each distinct item, so that repeating a name cannot inflate the reply. */
+    public static <T, R> CompletableFuture<List<R>> eachDistinct(
+            Collection<T> items, Function<T, CompletableFuture<R>> part) {
+        return each(new LinkedHashSet<>(items), part);
+    }
+
+    /** Like {@link #each} with a {@link #part} for every item, but an item whose key is repeated is refused. */
+    public static <T, V, R> CompletableFuture<List<R>> eachUnlessRepeated(
+            Collection<T> items,
+            Function<T, ?> key,
+            Function<T, CompletableFuture<V>> work,
+            BiFunction<T, V, R> ifDone,
+            BiFunction<T, ApiException, R> ifFailed) {
+        Consumer<T> once = refusingRepeats(items, key);
+        return each(
+                items,
+                item -> part(
+                        () -> {
+                            once.accept(item);
+                            return work.apply(item);
+                        },
+                        value -> ifDone.apply(item, value),
+                        failure -> ifFailed.apply(item, failure)));
+    }
+
     /** Turns the outcome of work that may throw or fail into a part. */
     public static <V, R> CompletableFuture<R> part(
             Supplier<CompletableFuture<V>> work, Function<V, R> ifDone, Function<ApiException, R> ifFailed) {
         try {
-            return work.get().thenApply(ifDone).exceptionally(failure -> ifFailed.apply(Errors.of(failure)));
+            // One stage: a failure that passes through another is wrapped, with a stack trace for each item.
+            return work.get()
+                    .handle((value, failure) -> failure == null
+                            ? partNow(() -> ifDone.apply(value), ifFailed)
+                            : ifFailed.apply(Errors.of(failure)));
         } catch (RuntimeException e) {
             return CompletableFuture.completedFuture(ifFailed.apply(Errors.of(e)));
         }

@@ -18,7 +18,6 @@ import dev.sololog.security.acl.ResourceType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** Replaces all of a resource's overrides. */
 public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterConfigsRequest, AlterConfigsResponse> {
@@ -34,20 +33,14 @@ public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterCon
 
     @Override
     public CompletableFuture<AlterConfigsResponse> handle(AlterConfigsRequest request, Call call) {
-        Consumer<AlterConfigsResource> once = Replies.refusingRepeats(request.resources(), AlterConfigsHandler::named);
-        return Replies.each(request.resources(), resource -> {
-                    AlterConfigsResourceResponse result = new AlterConfigsResourceResponse()
-                            .resourceType(resource.resourceType())
-                            .resourceName(resource.resourceName());
-                    return Replies.part(
-                            () -> {
-                                once.accept(resource);
-                                return admin.replace(
-                                        call.caller(), named(resource), settingsOf(resource), request.validateOnly());
-                            },
-                            done -> result.errorMessage(null),
-                            failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage()));
-                })
+        return Replies.eachUnlessRepeated(
+                        request.resources(),
+                        AlterConfigsHandler::named,
+                        resource -> admin.replace(
+                                call.caller(), named(resource), settingsOf(resource), request.validateOnly()),
+                        (resource, done) -> resultOf(resource).errorMessage(null),
+                        (resource, failure) ->
+                                resultOf(resource).errorCode(failure.error()).errorMessage(failure.getMessage()))
                 .thenApply(new AlterConfigsResponse()::responses);
     }
 
@@ -65,5 +58,11 @@ public record AlterConfigsHandler(ConfigAdmin admin) implements Handler<AlterCon
             }
         }
         return settings;
+    }
+
+    private static AlterConfigsResourceResponse resultOf(AlterConfigsResource resource) {
+        return new AlterConfigsResourceResponse()
+                .resourceType(resource.resourceType())
+                .resourceName(resource.resourceName());
     }
 }

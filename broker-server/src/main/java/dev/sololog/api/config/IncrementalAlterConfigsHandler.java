@@ -21,7 +21,6 @@ import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** Changes some of a resource's overrides. */
 public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
@@ -39,21 +38,14 @@ public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
     @Override
     public CompletableFuture<IncrementalAlterConfigsResponse> handle(
             IncrementalAlterConfigsRequest request, Call call) {
-        Consumer<AlterConfigsResource> once =
-                Replies.refusingRepeats(request.resources(), IncrementalAlterConfigsHandler::named);
-        return Replies.each(request.resources(), resource -> {
-                    AlterConfigsResourceResponse result = new AlterConfigsResourceResponse()
-                            .resourceType(resource.resourceType())
-                            .resourceName(resource.resourceName());
-                    return Replies.part(
-                            () -> {
-                                once.accept(resource);
-                                return admin.edit(
-                                        call.caller(), named(resource), editsOf(resource), request.validateOnly());
-                            },
-                            done -> result.errorMessage(null),
-                            failure -> result.errorCode(failure.error()).errorMessage(failure.getMessage()));
-                })
+        return Replies.eachUnlessRepeated(
+                        request.resources(),
+                        IncrementalAlterConfigsHandler::named,
+                        resource ->
+                                admin.edit(call.caller(), named(resource), editsOf(resource), request.validateOnly()),
+                        (resource, done) -> resultOf(resource).errorMessage(null),
+                        (resource, failure) ->
+                                resultOf(resource).errorCode(failure.error()).errorMessage(failure.getMessage()))
                 .thenApply(new IncrementalAlterConfigsResponse()::responses);
     }
 
@@ -72,5 +64,11 @@ public record IncrementalAlterConfigsHandler(ConfigAdmin admin)
             edits.add(new ConfigEdit(edit.name(), operation, edit.value()));
         }
         return edits;
+    }
+
+    private static AlterConfigsResourceResponse resultOf(AlterConfigsResource resource) {
+        return new AlterConfigsResourceResponse()
+                .resourceType(resource.resourceType())
+                .resourceName(resource.resourceName());
     }
 }

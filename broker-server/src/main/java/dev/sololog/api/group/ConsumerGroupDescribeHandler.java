@@ -29,7 +29,7 @@ record ConsumerGroupDescribeHandler(GroupCoordinator groups)
 
     @Override
     public CompletableFuture<ConsumerGroupDescribeResponse> handle(ConsumerGroupDescribeRequest request, Call call) {
-        return NamedGroups.each(request.groupIds(), id -> describe(id, request.includeAuthorizedOperations(), call))
+        return Replies.eachDistinct(request.groupIds(), id -> describe(id, request.includeAuthorizedOperations(), call))
                 .thenApply(described -> new ConsumerGroupDescribeResponse().groups(described));
     }
 

@@ -27,7 +27,7 @@ record DeleteGroupsHandler(GroupCoordinator groups) implements Handler<DeleteGro
 
     @Override
     public CompletableFuture<DeleteGroupsResponse> handle(DeleteGroupsRequest request, Call call) {
-        return NamedGroups.each(request.groupsNames(), id -> delete(id, call))
+        return Replies.eachDistinct(request.groupsNames(), id -> delete(id, call))
                 .thenApply(results -> new DeleteGroupsResponse().results(results));
     }
 

@@ -33,7 +33,7 @@ record DescribeGroupsHandler(GroupCoordinator groups)
 
     @Override
     public CompletableFuture<DescribeGroupsResponse> handle(DescribeGroupsRequest request, Call call) {
-        return NamedGroups.each(
+        return Replies.eachDistinct(
                         request.groups(),
                         id -> Replies.part(
                                 () -> groups.describeClassicGroup(

@@ -56,7 +56,7 @@ record OffsetFetchHandler(GroupCoordinator groups) implements Handler<OffsetFetc
         }
         Map<String, OffsetFetchRequestGroup> byId = new LinkedHashMap<>();
         request.groups().forEach(group -> byId.putIfAbsent(group.groupId(), group));
-        return NamedGroups.each(byId.values(), group -> fetch(group, request.requireStable(), call))
+        return Replies.each(byId.values(), group -> fetch(group, request.requireStable(), call))
                 .thenApply(answers -> new OffsetFetchResponse().groups(answers));
     }
 

@@ -16,7 +16,6 @@ import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives topics more partitions. */
@@ -34,24 +33,20 @@ public record CreatePartitionsHandler(TopicAdmin admin)
 
     @Override
     public CompletableFuture<CreatePartitionsResponse> handle(CreatePartitionsRequest request, Call call) {
-        Consumer<CreatePartitionsTopic> once = Replies.refusingRepeats(request.topics(), CreatePartitionsTopic::name);
-        return Replies.each(
+        return Replies.eachUnlessRepeated(
                         request.topics(),
-                        topic -> Replies.part(
-                                () -> {
-                                    once.accept(topic);
-                                    return admin.grow(
-                                            call.caller(),
-                                            topic.name(),
-                                            topic.count(),
-                                            brokersOf(topic.assignments()),
-                                            request.validateOnly());
-                                },
-                                count -> new CreatePartitionsTopicResult().name(topic.name()),
-                                failure -> new CreatePartitionsTopicResult()
-                                        .name(topic.name())
-                                        .errorCode(failure.error())
-                                        .errorMessage(failure.getMessage())))
+                        CreatePartitionsTopic::name,
+                        topic -> admin.grow(
+                                call.caller(),
+                                topic.name(),
+                                topic.count(),
+                                brokersOf(topic.assignments()),
+                                request.validateOnly()),
+                        (topic, count) -> new CreatePartitionsTopicResult().name(topic.name()),
+                        (topic, failure) -> new CreatePartitionsTopicResult()
+                                .name(topic.name())
+                                .errorCode(failure.error())
+                                .errorMessage(failure.getMessage()))
                 .thenApply(new CreatePartitionsResponse()::results);
     }
 

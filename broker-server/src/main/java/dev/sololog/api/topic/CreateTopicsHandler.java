@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Creates topics. Each can be used, on any connection, once it is answered. */
@@ -46,25 +45,24 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
 
     @Override
     public CompletableFuture<CreateTopicsResponse> handle(CreateTopicsRequest request, Call call) {
-        Consumer<CreatableTopic> once = Replies.refusingRepeats(request.topics(), CreatableTopic::name);
-        return Replies.each(
+        return Replies.<CreatableTopic, TopicAdmin.Created, Supplier<CreatableTopicResult>>eachUnlessRepeated(
                         request.topics(),
-                        topic -> Replies.<TopicAdmin.Created, Supplier<CreatableTopicResult>>part(
-                                () -> {
-                                    if (request.topics().size() > MAX_TOPICS) {
-                                        throw new ApiException(
-                                                ErrorCode.POLICY_VIOLATION,
-                                                "One request may create " + MAX_TOPICS + " topics at most.");
-                                    }
-                                    once.accept(topic);
-                                    return admin.create(call.caller(), wanted(topic), request.validateOnly());
-                                },
-                                created -> () -> describe(topic.name(), created, call),
-                                failure -> () -> new CreatableTopicResult()
-                                        .name(topic.name())
-                                        .errorCode(failure.error())
-                                        .errorMessage(failure.getMessage())))
+                        CreatableTopic::name,
+                        topic -> create(topic, request, call),
+                        (topic, created) -> () -> describe(topic.name(), created, call),
+                        (topic, failure) -> () -> new CreatableTopicResult()
+                                .name(topic.name())
+                                .errorCode(failure.error())
+                                .errorMessage(failure.getMessage()))
                 .thenApply(results -> new CreateTopicsResponse().topics(Replies.lazily(results, Supplier::get)));
+    }
+
+    private CompletableFuture<TopicAdmin.Created> create(CreatableTopic topic, CreateTopicsRequest request, Call call) {
+        if (request.topics().size() > MAX_TOPICS) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION, "One request may create " + MAX_TOPICS + " topics at most.");
+        }
+        return admin.create(call.caller(), wanted(topic), request.validateOnly());
     }
 
     private static NewTopic wanted(CreatableTopic topic) {

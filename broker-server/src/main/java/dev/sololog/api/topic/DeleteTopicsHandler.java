@@ -20,7 +20,6 @@ import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** Deletes topics by name or by id. Their space is free once this is answered. */
 public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTopicsRequest, DeleteTopicsResponse> {
@@ -38,23 +37,17 @@ public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTop
     public CompletableFuture<DeleteTopicsResponse> handle(DeleteTopicsRequest request, Call call) {
         List<DeleteTopicState> asked = new ArrayList<>(request.topics());
         request.topicNames().forEach(name -> asked.add(new DeleteTopicState().name(name)));
-        Consumer<DeleteTopicState> once =
-                Replies.refusingRepeats(asked, topic -> topic.name() == null ? topic.topicId() : topic.name());
-        return Replies.each(
+        return Replies.eachUnlessRepeated(
                         asked,
-                        topic -> Replies.part(
-                                () -> {
-                                    once.accept(topic);
-                                    return delete(topic, call);
-                                },
-                                deleted -> new DeletableTopicResult()
-                                        .name(deleted.name())
-                                        .topicId(deleted.id()),
-                                failure -> new DeletableTopicResult()
-                                        .name(topic.name())
-                                        .topicId(topic.topicId())
-                                        .errorCode(failure.error())
-                                        .errorMessage(failure.getMessage())))
+                        topic -> topic.name() == null ? topic.topicId() : topic.name(),
+                        topic -> delete(topic, call),
+                        (topic, deleted) ->
+                                new DeletableTopicResult().name(deleted.name()).topicId(deleted.id()),
+                        (topic, failure) -> new DeletableTopicResult()
+                                .name(topic.name())
+                                .topicId(topic.topicId())
+                                .errorCode(failure.error())
+                                .errorMessage(failure.getMessage()))
                 .thenApply(new DeleteTopicsResponse()::responses);
     }
 

@@ -12,7 +12,6 @@ import dev.sololog.protocol.message.DescribeTransactionsResponse.TransactionStat
 import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
 import dev.sololog.transaction.TransactionAdmin;
-import java.util.LinkedHashSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -32,8 +31,8 @@ record DescribeTransactionsHandler(TransactionAdmin admin)
 
     @Override
     public CompletableFuture<DescribeTransactionsResponse> handle(DescribeTransactionsRequest request, Call call) {
-        return Replies.each(
-                        new LinkedHashSet<>(request.transactionalIds()),
+        return Replies.eachDistinct(
+                        request.transactionalIds(),
                         id -> Replies.part(
                                 () -> admin.describe(call.caller(), id),
                                 Function.identity(),
