@@ -1,10 +1,7 @@
 package dev.sololog.group;
 
-import dev.sololog.protocol.WireReader;
 import dev.sololog.protocol.WireWriter;
 import dev.sololog.state.StateRecord;
-import dev.sololog.state.UnknownStateException;
-import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,34 +27,18 @@ enum RecordType {
         this.version = (short) version;
     }
 
-    static RecordType read(WireReader key, long offset) {
-        short id = key.readShort();
+    static RecordType read(StateRecord record, long offset) {
+        short id = record.type();
         for (RecordType type : values()) {
             if (type.id == id) {
                 return type;
             }
         }
-        throw new UnknownStateException("a group record of type " + id + " at offset " + offset);
+        throw record.unknownType(offset);
     }
 
     short version() {
         return version;
-    }
-
-    /** Returns a reader that is past the version, or null for a removal. */
-    @Nullable
-    WireReader openValue(StateRecord record, long offset) {
-        byte[] bytes = record.value();
-        if (bytes == null) {
-            return null;
-        }
-        WireReader value = new WireReader(ByteBuffer.wrap(bytes));
-        short found = value.readShort();
-        if (found != version) {
-            throw new UnknownStateException(
-                    "a group record of type " + id + ", version " + found + " at offset " + offset);
-        }
-        return value;
     }
 
     /** Here and below, a null value makes a removal. */
@@ -75,13 +56,6 @@ enum RecordType {
     }
 
     StateRecord of(Consumer<WireWriter> key, @Nullable Consumer<WireWriter> value) {
-        return new StateRecord(prefixed(id, key), value == null ? null : prefixed(version, value));
-    }
-
-    private static byte[] prefixed(short prefix, Consumer<WireWriter> content) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(prefix);
-            content.accept(out);
-        });
+        return StateRecord.of(id, key, version, value);
     }
 }

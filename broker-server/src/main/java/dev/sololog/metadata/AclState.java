@@ -27,16 +27,18 @@ final class AclState {
     }
 
     static StateRecord aclRecord(Acl acl, boolean present) {
-        byte[] key = RecordFormat.key(RecordFormat.ACL, out -> {
-            out.writeByte(acl.resources().type().id());
-            out.writeString(acl.resources().name(), true);
-            out.writeByte(acl.resources().patternType());
-            out.writeString(acl.principal(), true);
-            out.writeString(acl.host(), true);
-            out.writeByte(acl.operation().id());
-            out.writeByte(acl.permission());
-        });
-        return new StateRecord(key, present ? RecordFormat.value(out -> {}) : null);
+        return RecordFormat.record(
+                RecordFormat.ACL,
+                out -> {
+                    out.writeByte(acl.resources().type().id());
+                    out.writeString(acl.resources().name(), true);
+                    out.writeByte(acl.resources().patternType());
+                    out.writeString(acl.principal(), true);
+                    out.writeString(acl.host(), true);
+                    out.writeByte(acl.operation().id());
+                    out.writeByte(acl.permission());
+                },
+                present ? out -> {} : null);
     }
 
     void apply(WireReader key, boolean present) {

@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sololog.config.ConfigEdit;
 import dev.sololog.config.ConfigEntry;
-import dev.sololog.config.ConfigException;
 import dev.sololog.config.ConfigSource;
-import dev.sololog.config.TopicSettings;
+import dev.sololog.config.TopicConfig;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.security.Caller;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,7 +48,7 @@ public final class ConfigAdmin {
     public List<ConfigEntry> describe(Caller caller, ConfigResource resource) {
         require(caller, Operation.DESCRIBE_CONFIGS, resource);
         List<ConfigEntry> entries = entriesOf(resource);
-        if (!resource.isBrokerDefaults()) {
+        if (!resource.isClusterDefaults()) {
             return entries;
         }
         List<ConfigEntry> defaults = new ArrayList<>();
@@ -94,9 +92,9 @@ public final class ConfigAdmin {
             require(caller, Operation.ALTER_CONFIGS, resource);
             List<ConfigEntry> entries = entriesOf(resource);
             UnaryOperator<Map<String, String>> edit = overrides -> change.apply(overrides, entries);
-            StateRecord record = checked(() -> resource.type() == ConfigResource.TOPIC
+            StateRecord record = BadSettings.refusing(() -> resource.type() == ConfigResource.TOPIC
                     ? topicChange(caller, topics.require(resource.name()), edit)
-                    : brokerChange(resource.isBrokerDefaults(), edit));
+                    : brokerChange(resource.isClusterDefaults(), edit));
             if (!validateOnly) {
                 metadata.commit(record);
                 LOG.info("Changed the settings of {}, for {}", resource, caller);
@@ -107,27 +105,15 @@ public final class ConfigAdmin {
 
     private StateRecord topicChange(Caller caller, Topic topic, UnaryOperator<Map<String, String>> edit) {
         StoredTopic stored = requireNonNull(metadata.state().topic(topic.id()));
-        Map<String, String> overrides =
-                topics.config().topicConfig(edit.apply(stored.overrides())).overrides();
-        if (topic.isInternal()
-                && !overrides
-                        .getOrDefault(TopicSettings.CLEANUP_POLICY.name(), "compact")
-                        .equals("compact")) {
-            throw new ApiException(
-                    ErrorCode.INVALID_CONFIG,
-                    topic.name() + " holds the broker's own state, so its cleanup.policy stays compact.");
-        }
-        ExactRetention.check(overrides);
-        WaitingRooms.requireRights(caller, topic.name(), topic.scheduleTarget(), overrides, topics);
-        WaitingRooms.check(topic.name(), overrides, topics);
-        return MetadataState.topicRecord(stored.withOverrides(overrides));
+        TopicConfig config = TopicOverrides.check(caller, topic.name(), edit.apply(stored.overrides()), topics);
+        return MetadataState.topicRecord(stored.withOverrides(config.overrides()));
     }
 
-    private StateRecord brokerChange(boolean defaults, UnaryOperator<Map<String, String>> edit) {
-        Map<String, String> changed = edit.apply(metadata.state().settings(defaults));
-        Map<String, String> other = metadata.state().settings(!defaults);
-        topics.config().withDynamic(defaults ? changed : other, defaults ? other : changed);
-        return MetadataState.settingsRecord(defaults, changed);
+    private StateRecord brokerChange(boolean clusterDefaults, UnaryOperator<Map<String, String>> edit) {
+        Map<String, String> changed = edit.apply(metadata.state().settings(clusterDefaults));
+        Map<String, String> other = metadata.state().settings(!clusterDefaults);
+        topics.config().withDynamic(clusterDefaults ? changed : other, clusterDefaults ? other : changed);
+        return MetadataState.settingsRecord(clusterDefaults, changed);
     }
 
     private void require(Caller caller, Operation operation, ConfigResource resource) {
@@ -149,7 +135,7 @@ public final class ConfigAdmin {
                     "Only topics and the broker have settings in Sololog, not resources of type " + resource.type()
                             + ".");
         }
-        if (!resource.isBrokerDefaults() && !resource.name().equals(nodeName())) {
+        if (!resource.isClusterDefaults() && !resource.name().equals(nodeName())) {
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
                     "The only broker has id " + nodeName() + ", not " + TopicNames.quote(resource.name()) + ".");
@@ -159,14 +145,5 @@ public final class ConfigAdmin {
 
     private String nodeName() {
         return String.valueOf(topics.config().nodeId());
-    }
-
-    /** Turns bad settings into the protocol's error. */
-    static <T> T checked(Supplier<T> parse) {
-        try {
-            return parse.get();
-        } catch (ConfigException e) {
-            throw new ApiException(ErrorCode.INVALID_CONFIG, String.join("; ", e.errors()));
-        }
     }
 }

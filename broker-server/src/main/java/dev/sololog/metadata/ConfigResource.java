@@ -5,12 +5,12 @@ public record ConfigResource(byte type, String name) {
     public static final byte TOPIC = 2;
     public static final byte BROKER = 4;
 
-    boolean isBrokerDefaults() {
+    boolean isClusterDefaults() {
         return type == BROKER && name.isEmpty();
     }
 
     @Override
     public String toString() {
-        return type == TOPIC ? "topic " + name : isBrokerDefaults() ? "the broker defaults" : "broker " + name;
+        return type == TOPIC ? "topic " + name : isClusterDefaults() ? "the broker defaults" : "broker " + name;
     }
 }

@@ -8,15 +8,14 @@ import static dev.sololog.metadata.RecordFormat.SCRAM_CREDENTIAL;
 import static dev.sololog.metadata.RecordFormat.SCRAM_DECOY_SECRET;
 import static dev.sololog.metadata.RecordFormat.TOPIC;
 import static dev.sololog.metadata.RecordFormat.VERSION;
-import static dev.sololog.metadata.RecordFormat.key;
-import static dev.sololog.metadata.RecordFormat.value;
+import static dev.sololog.metadata.RecordFormat.record;
+import static dev.sololog.metadata.RecordFormat.singleton;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sololog.protocol.WireReader;
 import dev.sololog.protocol.WireWriter;
 import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
-import dev.sololog.state.UnknownStateException;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -94,47 +93,43 @@ final class MetadataState implements StateMachine {
     }
 
     static StateRecord topicRecord(StoredTopic topic) {
-        return new StateRecord(topicKey(topic.id()), value(out -> {
+        return record(TOPIC, key -> key.writeUuid(topic.id()), out -> {
             out.writeString(topic.name(), true);
             out.writeInt(topic.partitions());
             writeSettings(out, topic.overrides());
             out.writeBoolean(topic.deleted());
-        }));
+        });
     }
 
     /** Says that a deleted topic's folders are gone. */
     static StateRecord topicTombstone(UUID id) {
-        return new StateRecord(topicKey(id), null);
+        return record(TOPIC, key -> key.writeUuid(id), null);
     }
 
     static StateRecord settingsRecord(boolean clusterDefaults, Map<String, String> settings) {
-        return new StateRecord(
-                key(clusterDefaults ? DEFAULT_BROKER_SETTINGS : BROKER_SETTINGS),
-                value(out -> writeSettings(out, settings)));
+        return singleton(
+                clusterDefaults ? DEFAULT_BROKER_SETTINGS : BROKER_SETTINGS, out -> writeSettings(out, settings));
     }
 
     static StateRecord producerIdsRecord(long reservedBelow) {
-        return new StateRecord(key(PRODUCER_IDS), value(out -> out.writeLong(reservedBelow)));
+        return singleton(PRODUCER_IDS, out -> out.writeLong(reservedBelow));
     }
 
     @Override
     public void apply(StateRecord record, long offset) {
-        WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
-        short type = key.readShort();
-        byte[] bytes = record.value();
-        if (bytes == null) {
+        short type = record.type();
+        WireReader key = record.keyFields();
+        WireReader value = record.valueFields(VERSION, offset);
+        if (value == null) {
             switch (type) {
                 case TOPIC -> setTopic(key.readUuid(), null);
                 case SCRAM_CREDENTIAL -> users.applyCredential(key, null);
                 case ACL -> acls.apply(key, false);
-                default ->
-                    throw new UnknownStateException("a deletion of record type " + type + " at offset " + offset);
+                default -> throw record.unknownType(offset);
             }
             return;
         }
-        WireReader value = new WireReader(ByteBuffer.wrap(bytes));
-        short version = value.readShort();
-        switch (version == VERSION ? type : -1) {
+        switch (type) {
             case TOPIC -> {
                 UUID id = key.readUuid();
                 setTopic(
@@ -148,9 +143,7 @@ final class MetadataState implements StateMachine {
             case SCRAM_CREDENTIAL -> users.applyCredential(key, value);
             case SCRAM_DECOY_SECRET -> users.applyDecoySecret(value);
             case ACL -> acls.apply(key, true);
-            default ->
-                throw new UnknownStateException(
-                        "record type " + type + ", version " + version + ", at offset " + offset);
+            default -> throw record.unknownType(offset);
         }
         settingsChanged |= type == DEFAULT_BROKER_SETTINGS || type == BROKER_SETTINGS;
     }
@@ -168,12 +161,11 @@ final class MetadataState implements StateMachine {
         changedTopics.add(id);
     }
 
-    private static byte[] topicKey(UUID id) {
-        return key(TOPIC, out -> out.writeUuid(id));
-    }
-
     private static void writeSettings(WireWriter out, Map<String, String> settings) {
         out.writeList(settings.entrySet(), true, (writer, setting) -> {
+            if (setting.getValue().getBytes(UTF_8).length > Short.MAX_VALUE) {
+                throw BadSettings.refusal(setting.getKey() + " is too long: a value may have 32767 bytes of UTF-8.");
+            }
             writer.writeString(setting.getKey(), true);
             writer.writeString(setting.getValue(), true);
         });

@@ -10,7 +10,7 @@ import java.util.Map;
  */
 public record NewTopic(
         String name, int partitions, int replicas, List<List<Integer>> assignment, Map<String, String> settings) {
-    public static NewTopic withDefaults(String name) {
+    static NewTopic withDefaults(String name) {
         return new NewTopic(name, -1, -1, List.of(), Map.of());
     }
 }

@@ -1,9 +1,11 @@
 package dev.sololog.metadata;
 
 import dev.sololog.protocol.WireWriter;
+import dev.sololog.state.StateRecord;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** What all records of the metadata log share: a key begins with its type, and a value with its version. */
+/** The types of the records in the metadata log. */
 final class RecordFormat {
     static final short TOPIC = 1;
     static final short DEFAULT_BROKER_SETTINGS = 2;
@@ -17,18 +19,13 @@ final class RecordFormat {
 
     private RecordFormat() {}
 
-    static byte[] key(short type) {
-        return WireWriter.toBytes(out -> out.writeShort(type));
+    /** A null value makes a removal. */
+    static StateRecord record(short type, Consumer<WireWriter> key, @Nullable Consumer<WireWriter> value) {
+        return StateRecord.of(type, key, VERSION, value);
     }
 
-    static byte[] key(short type, Consumer<WireWriter> fields) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(type);
-            fields.accept(out);
-        });
-    }
-
-    static byte[] value(Consumer<WireWriter> fields) {
-        return key(VERSION, fields);
+    /** For a type that has only one record, and so no more in its key. */
+    static StateRecord singleton(short type, Consumer<WireWriter> value) {
+        return record(type, key -> {}, value);
     }
 }

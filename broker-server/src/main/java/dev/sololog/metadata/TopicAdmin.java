@@ -42,10 +42,7 @@ public final class TopicAdmin {
             requireHereOrOnCluster(caller, Operation.CREATE, name);
             requireNameFree(name);
             int partitions = partitionsOf(wanted);
-            TopicConfig config = ConfigAdmin.checked(() -> topics.config().topicConfig(wanted.settings()));
-            ExactRetention.check(config.overrides());
-            WaitingRooms.requireRights(caller, name, "", config.overrides(), topics);
-            WaitingRooms.check(name, config.overrides(), topics);
+            TopicConfig config = TopicOverrides.check(caller, name, wanted.settings(), topics);
             requireRoom(name, 0, partitions);
             int replicas = wanted.replicas() == -1
                     ? topics.config().get(BrokerSettings.DEFAULT_REPLICATION_FACTOR)

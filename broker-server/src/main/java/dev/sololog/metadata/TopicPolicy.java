@@ -10,35 +10,33 @@ import dev.sololog.protocol.record.BatchRules;
 import dev.sololog.protocol.record.Compression;
 import dev.sololog.storage.cleaner.DiskBudget;
 import dev.sololog.storage.log.LogConfig;
-import java.util.HashMap;
 import java.util.Map;
 
 /** Turns a topic's settings into what the storage engine and the batch validator work from. */
 final class TopicPolicy {
+    /** Start-up replays the state logs, so they roll early and are compacted whatever the broker's defaults say. */
     private static final int STATE_SEGMENT_BYTES = 16 << 20;
 
     private TopicPolicy() {}
 
     static TopicConfig configOf(String name, Map<String, String> overrides, BrokerConfig broker) {
-        if (!TopicNames.isInternal(name)) {
-            return broker.topicConfig(ExactRetention.withImplied(WaitingRooms.withImplied(overrides)));
+        Map<String, String> settings = TopicOverrides.withImplied(name, overrides);
+        if (TopicNames.isInternal(name)) {
+            int segmentBytes = name.equals(TopicNames.OFFSETS)
+                    ? broker.get(BrokerSettings.OFFSETS_TOPIC_SEGMENT_BYTES)
+                    : STATE_SEGMENT_BYTES;
+            settings.putIfAbsent(TopicSettings.SEGMENT_BYTES.name(), String.valueOf(segmentBytes));
         }
-        int segmentBytes = name.equals(TopicNames.OFFSETS)
-                ? broker.get(BrokerSettings.OFFSETS_TOPIC_SEGMENT_BYTES)
-                : STATE_SEGMENT_BYTES;
-        return stateConfig(overrides, segmentBytes, broker);
+        return broker.topicConfig(settings);
     }
 
     static LogConfig ofMetadataLog(BrokerConfig broker) {
-        return logConfig(stateConfig(Map.of(), STATE_SEGMENT_BYTES, broker), true, broker);
-    }
-
-    /** Start-up replays these logs, so they roll early and are compacted whatever the broker's defaults say. */
-    private static TopicConfig stateConfig(Map<String, String> overrides, int segmentBytes, BrokerConfig broker) {
-        Map<String, String> settings = new HashMap<>(overrides);
-        settings.put(CLEANUP_POLICY.name(), "compact");
-        settings.putIfAbsent(TopicSettings.SEGMENT_BYTES.name(), String.valueOf(segmentBytes));
-        return broker.topicConfig(settings);
+        Map<String, String> settings = Map.of(
+                CLEANUP_POLICY.name(),
+                "compact",
+                TopicSettings.SEGMENT_BYTES.name(),
+                String.valueOf(STATE_SEGMENT_BYTES));
+        return logConfig(broker.topicConfig(settings), true, broker);
     }
 
     static LogConfig logConfig(String name, TopicConfig config, BrokerConfig broker) {

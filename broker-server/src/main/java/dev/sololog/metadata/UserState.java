@@ -4,6 +4,7 @@ import static dev.sololog.metadata.RecordFormat.SCRAM_CREDENTIAL;
 import static dev.sololog.metadata.RecordFormat.SCRAM_DECOY_SECRET;
 
 import dev.sololog.protocol.WireReader;
+import dev.sololog.protocol.WireWriter;
 import dev.sololog.security.ScramCredential;
 import dev.sololog.security.ScramMechanism;
 import dev.sololog.security.ScramUsers;
@@ -11,6 +12,7 @@ import dev.sololog.state.StateRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,28 +39,27 @@ final class UserState {
         }
         byte[] secret = new byte[DECOY_SECRET_BYTES];
         random.nextBytes(secret);
-        return List.of(new StateRecord(
-                RecordFormat.key(SCRAM_DECOY_SECRET), RecordFormat.value(out -> out.writeBytes(secret, true))));
+        return List.of(RecordFormat.singleton(SCRAM_DECOY_SECRET, out -> out.writeBytes(secret, true)));
     }
 
     static StateRecord credentialRecord(String user, ScramCredential credential) {
-        return new StateRecord(key(user, credential.mechanism()), RecordFormat.value(out -> {
+        return RecordFormat.record(SCRAM_CREDENTIAL, key(user, credential.mechanism()), out -> {
             out.writeInt(credential.iterations());
             out.writeBytes(credential.salt(), true);
             out.writeBytes(credential.storedKey(), true);
             out.writeBytes(credential.serverKey(), true);
-        }));
+        });
     }
 
     static StateRecord tombstone(String user, ScramMechanism mechanism) {
-        return new StateRecord(key(user, mechanism), null);
+        return RecordFormat.record(SCRAM_CREDENTIAL, key(user, mechanism), null);
     }
 
-    private static byte[] key(String user, ScramMechanism mechanism) {
-        return RecordFormat.key(SCRAM_CREDENTIAL, out -> {
+    private static Consumer<WireWriter> key(String user, ScramMechanism mechanism) {
+        return out -> {
             out.writeString(user, true);
             out.writeByte(mechanism.id());
-        });
+        };
     }
 
     /** A null value deletes the credential. */

@@ -7,10 +7,8 @@ import dev.sololog.protocol.WireWriter;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
-import dev.sololog.state.UnknownStateException;
 import dev.sololog.storage.log.LogId;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,10 +46,9 @@ final class ScheduleState implements StateMachine {
     /** Stores a room's changed progress and its intent, or that it has none, atomically and durably. */
     void commit(UUID room, Map<LogId, Progress> changed, @Nullable Intent intent) throws IOException {
         List<StateRecord> records = new ArrayList<>();
-        changed.forEach(
-                (partition, value) -> records.add(new StateRecord(key(PROGRESS, partition), value(value::write))));
+        changed.forEach((partition, value) -> records.add(progressRecord(partition, value)));
         if (!Objects.equals(intent, intents.get(room))) {
-            records.add(new StateRecord(key(INTENT, new LogId(room, 0)), intent == null ? null : value(intent::write)));
+            records.add(intentRecord(room, intent));
         }
         log.append(records);
         topics.require(TopicNames.SCHEDULE).log(0).sync().syncNow();
@@ -61,12 +58,12 @@ final class ScheduleState implements StateMachine {
         List<StateRecord> tombstones = new ArrayList<>();
         for (LogId partition : progress.keySet()) {
             if (topics.find(partition.topicId()) == null) {
-                tombstones.add(new StateRecord(key(PROGRESS, partition), null));
+                tombstones.add(progressRecord(partition, null));
             }
         }
         for (UUID room : intents.keySet()) {
             if (topics.find(room) == null) {
-                tombstones.add(new StateRecord(key(INTENT, new LogId(room, 0)), null));
+                tombstones.add(intentRecord(room, null));
             }
         }
         log.append(tombstones);
@@ -74,13 +71,12 @@ final class ScheduleState implements StateMachine {
 
     @Override
     public void apply(StateRecord record, long offset) {
-        WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
-        short type = key.readShort();
-        WireReader value = record.value() == null ? null : new WireReader(ByteBuffer.wrap(record.value()));
-        short version = value == null ? VERSION : value.readShort();
-        if ((type != PROGRESS && type != INTENT) || version != VERSION) {
-            throw new UnknownStateException("record type " + type + ", version " + version + ", at offset " + offset);
+        short type = record.type();
+        if (type != PROGRESS && type != INTENT) {
+            throw record.unknownType(offset);
         }
+        WireReader key = record.keyFields();
+        WireReader value = record.valueFields(VERSION, offset);
         LogId id = new LogId(key.readUuid(), key.readInt());
         if (type == PROGRESS) {
             progress.compute(id, (same, old) -> value == null ? null : Progress.read(value));
@@ -89,18 +85,18 @@ final class ScheduleState implements StateMachine {
         }
     }
 
-    private static byte[] key(short type, LogId id) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(type);
-            out.writeUuid(id.topicId());
-            out.writeInt(id.partition());
-        });
+    private static StateRecord progressRecord(LogId partition, @Nullable Progress progress) {
+        return StateRecord.of(PROGRESS, key(partition), VERSION, progress == null ? null : progress::write);
     }
 
-    private static byte[] value(Consumer<WireWriter> fields) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(VERSION);
-            fields.accept(out);
-        });
+    private static StateRecord intentRecord(UUID room, @Nullable Intent intent) {
+        return StateRecord.of(INTENT, key(new LogId(room, 0)), VERSION, intent == null ? null : intent::write);
+    }
+
+    private static Consumer<WireWriter> key(LogId id) {
+        return out -> {
+            out.writeUuid(id.topicId());
+            out.writeInt(id.partition());
+        };
     }
 }

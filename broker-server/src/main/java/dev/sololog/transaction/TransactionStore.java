@@ -5,13 +5,12 @@ import dev.sololog.protocol.WireWriter;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
-import dev.sololog.state.UnknownStateException;
 import dev.sololog.storage.time.Clock;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,12 +56,10 @@ final class TransactionStore implements StateMachine {
 
     void write(Transaction transaction) {
         makeRoomFor(transaction);
-        byte[] value = WireWriter.toBytes(out -> {
-            out.writeShort(VERSION);
+        log.append(List.of(record(transaction.id(), out -> {
             out.writeLong(clock.wallMs());
             transaction.write(out);
-        });
-        log.append(List.of(new StateRecord(key(transaction.id()), value)));
+        })));
     }
 
     CompletableFuture<Void> durable() {
@@ -120,37 +117,27 @@ final class TransactionStore implements StateMachine {
     }
 
     private static StateRecord removal(Stored stored) {
-        return new StateRecord(key(stored.transaction().id()), null);
+        return record(stored.transaction().id(), null);
     }
 
-    private static byte[] key(String id) {
-        return WireWriter.toBytes(out -> {
-            out.writeShort(TYPE);
-            out.writeString(id, true);
-        });
+    private static StateRecord record(String id, @Nullable Consumer<WireWriter> value) {
+        return StateRecord.of(TYPE, key -> key.writeString(id, true), VERSION, value);
     }
 
     @Override
     public void apply(StateRecord record, long offset) {
-        WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
-        expect(TYPE, key.readShort(), "type", offset);
-        String id = key.readString(true);
+        if (record.type() != TYPE) {
+            throw record.unknownType(offset);
+        }
+        String id = record.keyFields().readString(true);
+        WireReader value = record.valueFields(VERSION, offset);
         heapBytes -= heapBytes(find(id));
         byId.remove(id);
-        byte[] bytes = record.value();
-        if (bytes != null) {
-            WireReader value = new WireReader(ByteBuffer.wrap(bytes));
-            expect(VERSION, value.readShort(), "version", offset);
+        if (value != null) {
             long changedMs = value.readLong();
             Transaction transaction = Transaction.read(id, value);
             byId.put(id, new Stored(transaction, changedMs));
             heapBytes += heapBytes(transaction);
-        }
-    }
-
-    private static void expect(short known, short found, String what, long offset) {
-        if (found != known) {
-            throw new UnknownStateException("a transaction record of " + what + " " + found + " at offset " + offset);
         }
     }
 }

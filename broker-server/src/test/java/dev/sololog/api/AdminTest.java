@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -31,6 +32,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -185,6 +187,38 @@ class AdminTest {
         assertThat(refused.errorCode()).isEqualTo(Errors.INVALID_CONFIG.code());
         assertThat(refused.errorMessage()).contains("retension.ms");
         assertThat(overridesOf("t")).containsExactly("segment.ms=7");
+    }
+
+    @Test
+    void aListThatOutgrowsWhatCanBeStoredIsRefused() throws Exception {
+        broker.createTopic("t", 1, "leader.replication.throttled.replicas=" + "a".repeat(20_000));
+        AlterConfigOp append = new AlterConfigOp(
+                new ConfigEntry("leader.replication.throttled.replicas", "b".repeat(20_000)),
+                AlterConfigOp.OpType.APPEND);
+
+        assertThatThrownBy(broker.admin()
+                        .incrementalAlterConfigs(Map.of(topicResource("t"), List.of(append)))
+                        .all()::get)
+                .hasCauseInstanceOf(InvalidConfigurationException.class)
+                .hasMessageContaining("too long");
+    }
+
+    @Test
+    void anOverrideCannotContradictWhatATopicIs() {
+        broker.createTopic("t", 1, "retention.exact=true");
+        Map.of(
+                        "t",
+                        new ConfigEntry("message.timestamp.type", "CreateTime"),
+                        "__consumer_offsets",
+                        new ConfigEntry("cleanup.policy", "delete"))
+                .forEach((topic, entry) -> {
+                    List<AlterConfigOp> set = List.of(new AlterConfigOp(entry, AlterConfigOp.OpType.SET));
+                    assertThatThrownBy(broker.admin()
+                                    .incrementalAlterConfigs(Map.of(topicResource(topic), set))
+                                    .all()::get)
+                            .hasCauseInstanceOf(InvalidConfigurationException.class)
+                            .hasMessageContaining(entry.name() + "=");
+                });
     }
 
     @Test
