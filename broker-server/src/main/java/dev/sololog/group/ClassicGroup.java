@@ -25,20 +25,20 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What is stored of a group whose members join, sync and compute their own assignment. */
-final class ClassicGroup implements Membership {
-    final Roster<ClassicMember> members = new Roster<>(ClassicMember::instanceId);
+final class ClassicGroup extends Membership<ClassicMember> {
 
     private @Nullable ClassicState state;
-    private long memberBytes;
+
+    ClassicGroup() {
+        super(new Roster<>(ClassicMember::instanceId, ClassicMember::bytes));
+    }
 
     void applyState(@Nullable WireReader value) {
         state = value == null ? null : ClassicState.read(value);
     }
 
     void applyMember(String id, @Nullable WireReader value) {
-        ClassicMember member = value == null ? null : ClassicMember.read(id, value);
-        ClassicMember old = members.put(id, member);
-        memberBytes += (member == null ? 0 : member.bytes()) - (old == null ? 0 : old.bytes());
+        members.put(id, value == null ? null : ClassicMember.read(id, value));
     }
 
     boolean isStored() {
@@ -51,10 +51,6 @@ final class ClassicGroup implements Membership {
 
     Phase phase() {
         return state().phase();
-    }
-
-    long memberBytes() {
-        return memberBytes;
     }
 
     /** Throws unless the member belongs to the current generation. */
@@ -93,32 +89,28 @@ final class ClassicGroup implements Membership {
     }
 
     @Override
-    public String type() {
+    String type() {
         return "classic";
     }
 
     @Override
-    public String protocolType() {
+    String protocolType() {
         return state().protocolType();
     }
 
     @Override
-    public String stateName() {
-        return phase().kafkaName;
+    String stateName() {
+        return phase().label;
     }
 
     @Override
-    public boolean isEmpty() {
-        return members.size() == 0;
-    }
-
-    @Override
-    public long emptySinceMs() {
+    long emptySinceMs() {
         return state().emptySinceMs();
     }
 
     @Override
-    public @Nullable Predicate<Topic> subscribedTopics() {
+    @Nullable
+    Predicate<Topic> subscribedTopics() {
         Set<String> names = new HashSet<>();
         for (ClassicMember member : members.all()) {
             Set<String> topics = isOfConsumers() ? member.topics() : null;
@@ -131,7 +123,7 @@ final class ClassicGroup implements Membership {
     }
 
     @Override
-    public void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional) {
+    void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional) {
         require(member);
         // It has the new generation's number but not yet its partitions.
         if (phase() == Phase.SYNCING && !transactional) {

@@ -228,7 +228,7 @@ final class ClassicProtocol {
     /** Also lets an operator remove members of a group of the other protocol. */
     List<ErrorCode> leave(String groupId, List<MemberIdentity> leavers) {
         Group group = namedGroup(groupId);
-        Roster<?> roster = group.consumer.isStored() ? group.consumer.members : group.classic.members;
+        Roster<?> roster = group.membership().members;
         Set<String> ids = new LinkedHashSet<>();
         List<ErrorCode> errors = new ArrayList<>();
         for (MemberIdentity leaver : leavers) {

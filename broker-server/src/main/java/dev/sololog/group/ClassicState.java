@@ -19,10 +19,10 @@ record ClassicState(
         SYNCING("CompletingRebalance"),
         STABLE("Stable");
 
-        final String kafkaName;
+        final String label;
 
-        Phase(String kafkaName) {
-            this.kafkaName = kafkaName;
+        Phase(String label) {
+            this.label = label;
         }
     }
 

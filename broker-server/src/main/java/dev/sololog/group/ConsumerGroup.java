@@ -22,14 +22,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What is stored of a group whose partitions the broker assigns (KIP-848). */
-final class ConsumerGroup implements Membership {
+final class ConsumerGroup extends Membership<ConsumerMember> {
     private static final byte CONSUMER_MEMBER_TYPE = 1;
-
-    final Roster<ConsumerMember> members = new Roster<>(ConsumerMember::instanceId);
 
     private final Map<Partition, String> owners = new HashMap<>();
     private @Nullable ConsumerState state;
-    private long memberBytes;
+
+    ConsumerGroup() {
+        super(new Roster<>(ConsumerMember::instanceId, ConsumerMember::bytes));
+    }
 
     void applyState(@Nullable WireReader value) {
         state = value == null ? null : ConsumerState.read(value);
@@ -42,11 +43,9 @@ final class ConsumerGroup implements Membership {
                 : requireNonNullElse(members.get(id), ConsumerMember.blank(id)).with(part, value);
         ConsumerMember old = members.put(id, member);
         if (old != null) {
-            memberBytes -= old.bytes();
             old.progress().owned().keySet().forEach(partition -> owners.remove(partition, id));
         }
         if (member != null) {
-            memberBytes += member.bytes();
             member.progress().owned().keySet().forEach(partition -> owners.put(partition, id));
         }
     }
@@ -57,10 +56,6 @@ final class ConsumerGroup implements Membership {
 
     ConsumerState state() {
         return requireNonNullElse(state, ConsumerState.NEW);
-    }
-
-    long memberBytes() {
-        return memberBytes;
     }
 
     boolean isFree(Partition partition) {
@@ -76,17 +71,17 @@ final class ConsumerGroup implements Membership {
     }
 
     @Override
-    public String type() {
+    String type() {
         return "consumer";
     }
 
     @Override
-    public String protocolType() {
+    String protocolType() {
         return "consumer";
     }
 
     @Override
-    public String stateName() {
+    String stateName() {
         if (isEmpty()) {
             return "Empty";
         }
@@ -97,17 +92,13 @@ final class ConsumerGroup implements Membership {
     }
 
     @Override
-    public boolean isEmpty() {
-        return members.size() == 0;
-    }
-
-    @Override
-    public long emptySinceMs() {
+    long emptySinceMs() {
         return state().emptySinceMs();
     }
 
     @Override
-    public @Nullable Predicate<Topic> subscribedTopics() {
+    @Nullable
+    Predicate<Topic> subscribedTopics() {
         Set<String> names = new HashSet<>();
         Set<UUID> matched = new HashSet<>();
         for (ConsumerMember member : members.all()) {
@@ -121,7 +112,7 @@ final class ConsumerGroup implements Membership {
     }
 
     @Override
-    public void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional) {
+    void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional) {
         Progress progress = members.require(member.memberId(), null).progress();
         if (!progress.mayCommit(member.epoch(), partitions)) {
             throw stale(member, progress);

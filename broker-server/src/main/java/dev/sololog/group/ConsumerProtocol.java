@@ -30,7 +30,7 @@ final class ConsumerProtocol {
     private final Turns turns;
     private final Limits limits;
     private final Topics topics;
-    private final GroupSettings.Incremental settings;
+    private final GroupSettings.Consumer settings;
     private final Random random;
 
     ConsumerProtocol(
@@ -38,7 +38,7 @@ final class ConsumerProtocol {
             Turns turns,
             Limits limits,
             Topics topics,
-            GroupSettings.Incremental settings,
+            GroupSettings.Consumer settings,
             Random random) {
         this.store = store;
         this.turns = turns;

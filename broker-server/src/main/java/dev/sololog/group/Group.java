@@ -29,7 +29,7 @@ final class Group {
         this.id = id;
     }
 
-    Membership membership() {
+    Membership<?> membership() {
         return consumer.isStored() ? consumer : classic;
     }
 
@@ -38,7 +38,7 @@ final class Group {
     }
 
     long memberBytes() {
-        return classic.memberBytes() + consumer.memberBytes();
+        return classic.members.bytes() + consumer.members.bytes();
     }
 
     /** The records that delete a group with no members. */

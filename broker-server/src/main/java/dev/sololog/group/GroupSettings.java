@@ -11,11 +11,11 @@ import java.util.List;
  *
  * @param maxHeapBytes roughly how much the members of all groups may take, and their offsets as much again
  */
-public record GroupSettings(int maxGroups, long maxHeapBytes, Classic classic, Incremental consumer, Offsets offsets) {
+public record GroupSettings(int maxGroups, long maxHeapBytes, Classic classic, Consumer consumer, Offsets offsets) {
     public record Classic(int minSessionTimeoutMs, int maxSessionTimeoutMs, int initialDelayMs, int maxSize) {}
 
     /** For {@code group.protocol=consumer}. The first assignor is the default. */
-    public record Incremental(int sessionTimeoutMs, int heartbeatIntervalMs, int maxSize, List<Assignor> assignors) {}
+    public record Consumer(int sessionTimeoutMs, int heartbeatIntervalMs, int maxSize, List<Assignor> assignors) {}
 
     public record Offsets(long retentionMs, long checkIntervalMs, int maxMetadataLength) {}
 
@@ -28,7 +28,7 @@ public record GroupSettings(int maxGroups, long maxHeapBytes, Classic classic, I
                         config.get(BrokerSettings.GROUP_MAX_SESSION_TIMEOUT_MS),
                         config.get(BrokerSettings.GROUP_INITIAL_REBALANCE_DELAY_MS),
                         config.get(BrokerSettings.GROUP_MAX_SIZE)),
-                new Incremental(
+                new Consumer(
                         config.get(BrokerSettings.GROUP_CONSUMER_SESSION_TIMEOUT_MS),
                         config.get(BrokerSettings.GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS),
                         config.get(BrokerSettings.GROUP_CONSUMER_MAX_SIZE),

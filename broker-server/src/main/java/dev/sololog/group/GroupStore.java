@@ -8,7 +8,6 @@ import dev.sololog.state.StateLog;
 import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
 import dev.sololog.state.UnknownStateException;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +53,14 @@ final class GroupStore implements StateMachine {
 
     CompletableFuture<Void> membershipDurable(String groupId) {
         Group group = groups.get(groupId);
-        return group != null ? group.membershipDurable : log.durable();
+        if (group == null) {
+            return log.durable();
+        }
+        // A sync that lost nothing is tried again, and a stable group writes nothing that would ask for the next.
+        if (group.membershipDurable.isCompletedExceptionally()) {
+            group.membershipDurable = log.durable();
+        }
+        return group.membershipDurable;
     }
 
     void checkMemberGrowth(Group group, long moreBytes) {
@@ -110,9 +116,9 @@ final class GroupStore implements StateMachine {
 
     @Override
     public void apply(StateRecord record, long offset) {
-        WireReader key = new WireReader(ByteBuffer.wrap(record.key()));
-        RecordType type = RecordType.read(key, offset);
-        WireReader value = type.openValue(record, offset);
+        RecordType type = RecordType.read(record, offset);
+        WireReader key = record.keyFields();
+        WireReader value = record.valueFields(type.version(), offset);
         Group group = groups.computeIfAbsent(key.readString(false), Group::new);
         memberBytes -= group.memberBytes();
         switch (type) {
@@ -138,9 +144,9 @@ final class GroupStore implements StateMachine {
 
     @Override
     public void stage(StateRecord record, long offset, long producerId) {
-        WireReader in = new WireReader(ByteBuffer.wrap(record.key()));
-        RecordType type = RecordType.read(in, offset);
-        WireReader value = type.openValue(record, offset);
+        RecordType type = RecordType.read(record, offset);
+        WireReader in = record.keyFields();
+        WireReader value = record.valueFields(type.version(), offset);
         if (type != RecordType.OFFSET || value == null) {
             throw new UnknownStateException("a transactional group record that is no commit at offset " + offset);
         }

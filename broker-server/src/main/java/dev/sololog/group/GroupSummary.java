@@ -21,7 +21,7 @@ public record GroupSummary(String id, String type, String state, int members, Li
                 group.id,
                 group.membership().type(),
                 group.membership().stateName(),
-                group.classic.members.size() + group.consumer.members.size(),
+                group.membership().members.size(),
                 offsets);
     }
 }

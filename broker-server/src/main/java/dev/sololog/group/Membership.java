@@ -7,23 +7,30 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What offsets and listings need to know of a group's members, whichever protocol they speak. */
-interface Membership {
+abstract class Membership<M> {
+    final Roster<M> members;
+
+    Membership(Roster<M> members) {
+        this.members = members;
+    }
+
+    final boolean isEmpty() {
+        return members.size() == 0;
+    }
+
     /** "classic" or "consumer". */
-    String type();
+    abstract String type();
 
-    String protocolType();
+    abstract String protocolType();
 
-    String stateName();
-
-    boolean isEmpty();
+    abstract String stateName();
 
     /** When the last member left, on the wall clock; 0 if there are members, or never were. */
-    long emptySinceMs();
+    abstract long emptySinceMs();
 
     /** The topics that members read, or null where the broker cannot tell. */
-    @Nullable
-    Predicate<Topic> subscribedTopics();
+    abstract @Nullable Predicate<Topic> subscribedTopics();
 
     /** Throws unless this member of a group that is not empty may commit these partitions. */
-    void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional);
+    abstract void checkCommit(MemberRef member, List<Partition> partitions, boolean transactional);
 }

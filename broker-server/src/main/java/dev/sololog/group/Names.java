@@ -22,7 +22,11 @@ final class Names {
     }
 
     static String shortened(String name) {
-        return name.length() > MAX_SHOWN ? name.substring(0, MAX_SHOWN) : name;
+        if (name.length() <= MAX_SHOWN) {
+            return name;
+        }
+        // Half a character would come back changed, from the log and from a client alike.
+        return name.substring(0, Character.isLowSurrogate(name.charAt(MAX_SHOWN)) ? MAX_SHOWN - 1 : MAX_SHOWN);
     }
 
     /** Safe to put in a log line. */

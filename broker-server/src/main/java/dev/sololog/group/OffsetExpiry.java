@@ -77,7 +77,7 @@ final class OffsetExpiry {
     }
 
     private void expire(Group group) {
-        Membership membership = group.membership();
+        Membership<?> membership = group.membership();
         Predicate<Topic> subscribed = requireNonNullElse(membership.subscribedTopics(), topic -> true);
         long nowMs = turns.clock().wallMs();
         List<StateRecord> records = new ArrayList<>();

@@ -100,7 +100,7 @@ final class OffsetService {
 
     private static void checkCommitter(
             Group group, MemberRef member, List<Partition> partitions, boolean transactional) {
-        Membership membership = group.membership();
+        Membership<?> membership = group.membership();
         // A producer that was given only the group id cannot say which member it works for.
         if ((member.epoch() < 0 && membership.isEmpty()) || (transactional && member.isOutsider())) {
             return;

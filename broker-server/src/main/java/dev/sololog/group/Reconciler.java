@@ -27,7 +27,7 @@ final class Reconciler {
     private final Deadlines sessions;
     private final Deadlines revocations;
 
-    Reconciler(Group group, GroupStore store, Turns turns, Topics topics, GroupSettings.Incremental settings) {
+    Reconciler(Group group, GroupStore store, Turns turns, Topics topics, GroupSettings.Consumer settings) {
         this.targets = new Targets(group, store, topics, settings.assignors());
         this.group = group;
         this.consumers = group.consumer;

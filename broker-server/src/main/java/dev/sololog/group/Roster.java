@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a group by id, and the static ones by instance id too. */
@@ -13,15 +14,19 @@ final class Roster<M> {
     private final NavigableMap<String, M> byId = new TreeMap<>();
     private final Map<String, String> idByInstance = new HashMap<>();
     private final Function<M, @Nullable String> instanceId;
+    private final ToLongFunction<M> bytesOf;
+    private long bytes;
 
-    Roster(Function<M, @Nullable String> instanceId) {
+    Roster(Function<M, @Nullable String> instanceId, ToLongFunction<M> bytesOf) {
         this.instanceId = instanceId;
+        this.bytesOf = bytesOf;
     }
 
     /** Replaces a member or, given null, removes it. Returns the one that was there. */
     @Nullable
     M put(String id, @Nullable M member) {
         M old = member == null ? byId.remove(id) : byId.put(id, member);
+        bytes += (member == null ? 0 : bytesOf.applyAsLong(member)) - (old == null ? 0 : bytesOf.applyAsLong(old));
         if (old != null) {
             idByInstance.remove(instanceId.apply(old), id);
         }
@@ -69,5 +74,10 @@ final class Roster<M> {
 
     int size() {
         return byId.size();
+    }
+
+    /** A rough figure for the heap that the members take. */
+    long bytes() {
+        return bytes;
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,6 +229,17 @@ class ConsumerGroupTest {
         a.subscribe(List.of("t"), "");
         settle(a);
         assertThat(a.held).hasSize(4);
+    }
+
+    @Test
+    void heartbeatsAreAnsweredAgainOnceAFailedSyncIsMadeGood() {
+        ConsumerClient member = new ConsumerClient(rig, "a");
+        rig.log.holdSync();
+        CompletableFuture<?> refused = member.send();
+        rig.log.failSyncOnce();
+        assertThat(Rig.error(refused)).isEqualTo(ErrorCode.COORDINATOR_NOT_AVAILABLE);
+
+        ConsumerClient.settle(member);
     }
 
     @Test

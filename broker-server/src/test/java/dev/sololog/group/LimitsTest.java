@@ -112,4 +112,9 @@ class LimitsTest {
     void aNameCannotForgeALogLine() {
         assertThat(new Group("a\nERROR \u001b[0m")).hasToString("'a?ERROR ?[0m'");
     }
+
+    @Test
+    void aLongClientIdIsNotCutInsideACharacter() {
+        assertThat(Names.shortened("x" + "\uD83D\uDE00".repeat(100))).isEqualTo("x" + "\uD83D\uDE00".repeat(99));
+    }
 }

@@ -5,6 +5,7 @@ import dev.sololog.protocol.ErrorCode;
 import dev.sololog.state.StateLog;
 import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,6 +57,13 @@ final class MemoryLog implements StateLog {
     CompletableFuture<Void> holdSync() {
         heldSync = new CompletableFuture<>();
         return heldSync;
+    }
+
+    /** Fails the held sync, as if its next try then succeeded. */
+    void failSyncOnce() {
+        heldSync.completeExceptionally(new IOException("Too many open files"));
+        heldSync = null;
+        durable = CompletableFuture.completedFuture(null);
     }
 
     /** Puts a record there behind the machine's back. */
