@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sololog.group.Commit;
+import dev.sololog.group.FetchedOffset;
 import dev.sololog.metadata.TopicNames;
 import dev.sololog.partition.ProduceService;
 import dev.sololog.protocol.ErrorCode;
@@ -296,6 +297,26 @@ class CoordinatorTest {
         assertThat(broker.outcome(
                         broker.services.transactions().initProducer(CALLER, "more", TIMEOUT_MS, Producer.NONE)))
                 .isEqualTo(COORDINATOR_NOT_AVAILABLE);
+    }
+
+    @Test
+    void aTransactionWhoseIdWasLostIsAbortedAtTheNextStart() {
+        SimulatedProducer lost = producer("lost", 2);
+        lost.write("a");
+        lost.stage(7);
+        SimulatedProducer kept = producer("kept", 2);
+        kept.write("b");
+        byte[] key = {0x03, (byte) 0xe8, 5, 'l', 'o', 's', 't'};
+        Log states = broker.services.topics().require(TopicNames.TRANSACTIONS).log(0);
+        states.append(new BatchBuilder().add(0, key, null).build());
+        broker.sync();
+
+        broker.cutPowerAndStart();
+        kept.end(true);
+
+        assertThat(ids()).containsExactly("kept");
+        assertThat(broker.committed(0)).containsExactly("b");
+        assertThat(broker.offset()).isEqualTo(FetchedOffset.none(0, NONE));
     }
 
     @Test
