@@ -148,11 +148,11 @@ public final class Services implements Closeable {
         return configAdmin;
     }
 
-    public UserAdmin userAdmin() {
+    UserAdmin userAdmin() {
         return userAdmin;
     }
 
-    public AclAdmin aclAdmin() {
+    AclAdmin aclAdmin() {
         return aclAdmin;
     }
 

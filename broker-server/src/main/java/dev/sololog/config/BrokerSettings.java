@@ -28,8 +28,7 @@ public final class BrokerSettings {
             new File(System.getProperty("sololog.home"), "data").getAbsolutePath();
 
     // Identity and addresses
-    public static final Setting<Integer> NODE_ID =
-            declare("node.id", intFrom(0), 0, "The broker's id, as clients see it.");
+    static final Setting<Integer> NODE_ID = declare("node.id", intFrom(0), 0, "The broker's id, as clients see it.");
     static final Setting<Integer> BROKER_ID = declare("broker.id", intFrom(-1), 0, "The older name of node.id.");
     public static final Setting<String> CLUSTER_ID =
             declare("cluster.id", TEXT, "", "The id that a new data folder gets; empty for a random one.");
@@ -40,18 +39,18 @@ public final class BrokerSettings {
             LIST,
             List.of("PLAINTEXT://localhost:9092"),
             "Where to accept clients, as NAME://HOST:PORT. An empty host means all interfaces, and port 0 any free port.");
-    public static final Setting<List<String>> ADVERTISED_LISTENERS = declare(
+    static final Setting<List<String>> ADVERTISED_LISTENERS = declare(
             "advertised.listeners",
             LIST,
             List.of(),
             "The addresses that clients are told to use, where they differ from the listeners.",
             DYNAMIC);
-    public static final Setting<String> LISTENER_SECURITY_PROTOCOL_MAP = declare(
+    static final Setting<String> LISTENER_SECURITY_PROTOCOL_MAP = declare(
             "listener.security.protocol.map",
             TEXT,
             "",
             "NAME:PROTOCOL for each listener that is not named after its protocol.");
-    public static final Setting<List<String>> CONTROLLER_LISTENER_NAMES = declare(
+    static final Setting<List<String>> CONTROLLER_LISTENER_NAMES = declare(
             "controller.listener.names",
             LIST,
             List.of(),

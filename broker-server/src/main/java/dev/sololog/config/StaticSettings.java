@@ -7,6 +7,8 @@ import static dev.sololog.config.BrokerSettings.GROUP_MAX_SESSION_TIMEOUT_MS;
 import static dev.sololog.config.BrokerSettings.GROUP_MIN_SESSION_TIMEOUT_MS;
 import static dev.sololog.config.BrokerSettings.LOG_DIR;
 import static dev.sololog.config.BrokerSettings.LOG_DIRS;
+import static dev.sololog.config.BrokerSettings.LOG_DIRS_FULL_POLICY;
+import static dev.sololog.config.BrokerSettings.LOG_DIRS_MAX_BYTES;
 import static dev.sololog.config.BrokerSettings.NODE_ID;
 import static dev.sololog.config.BrokerSettings.QUEUED_MAX_REQUEST_BYTES;
 
@@ -48,6 +50,10 @@ final class StaticSettings {
         layer.requireOrdered(GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS, GROUP_CONSUMER_SESSION_TIMEOUT_MS, errors);
         if (layer.get(QUEUED_MAX_REQUEST_BYTES) <= 0) {
             layer.put(QUEUED_MAX_REQUEST_BYTES, QUEUED_MAX_REQUEST_BYTES.orDefault(null));
+        }
+        if (layer.get(LOG_DIRS_FULL_POLICY).equals("delete-oldest") && !layer.has(LOG_DIRS_MAX_BYTES)) {
+            warnings.add(LOG_DIRS_FULL_POLICY + " has no effect without " + LOG_DIRS_MAX_BYTES
+                    + ": a full disk refuses producers.");
         }
         settleNodeId(errors);
         dataFolder = settleDataFolder(errors);

@@ -204,18 +204,18 @@ public final class TopicSettings {
             1,
             "There is one replica: a higher value is served with that one, unless replication.strict is set.",
             "min.insync.replicas");
-    public static final Setting<Boolean> REMOTE_STORAGE_ENABLE = declare(
-            "remote.storage.enable",
-            new Syntax.Except<>(FLAG, true, "Sololog has no tiered storage"),
-            false,
-            "Whether old segments move to remote storage.");
-    public static final Setting<Boolean> ERRORS_DEADLETTERQUEUE_GROUP_ENABLE = declare(
-            "errors.deadletterqueue.group.enable",
-            new Syntax.Except<>(FLAG, true, "Sololog has no share groups"),
-            false,
-            "Whether share groups may use the topic as a dead-letter queue.");
 
     static {
+        declare(
+                "remote.storage.enable",
+                new Syntax.Except<>(FLAG, true, "Sololog has no tiered storage"),
+                false,
+                "Whether old segments move to remote storage.");
+        declare(
+                "errors.deadletterqueue.group.enable",
+                new Syntax.Except<>(FLAG, true, "Sololog has no share groups"),
+                false,
+                "Whether share groups may use the topic as a dead-letter queue.");
         accept("preallocate", FLAG, false, "Segment files always grow as they are written.", "log.preallocate");
         accept("unclean.leader.election.enable", FLAG, false, FOR_CLUSTERS, "unclean.leader.election.enable");
         accept("leader.replication.throttled.replicas", LIST, List.of(), FOR_CLUSTERS);

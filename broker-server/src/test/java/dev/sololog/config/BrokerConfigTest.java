@@ -102,6 +102,17 @@ class BrokerConfigTest {
     }
 
     @Test
+    void warnsOfAPolicyForABudgetThatIsNotSet() {
+        assertThat(config("log.dirs.full.policy=delete-oldest").warnings())
+                .singleElement()
+                .asString()
+                .contains("no effect without log.dirs.max.bytes");
+        assertThat(config("log.dirs.full.policy=delete-oldest;log.dirs.max.bytes=128000000")
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
     void dynamicSettingsBeatStaticOnesAndReplaceEarlierOnes() {
         BrokerConfig config =
                 config("num.partitions=2").withDynamic(Map.of("num.partitions", "3"), Map.of("num.partitions", "4"));
