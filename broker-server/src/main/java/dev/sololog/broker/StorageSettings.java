@@ -14,7 +14,7 @@ final class StorageSettings {
     static StoreConfig store(BrokerConfig config, StoreConfig.Sizes sizes) {
         return new StoreConfig(
                 OpenFiles.ofProcess().forLogs(),
-                config.get(BrokerSettings.MAX_PRODUCERS),
+                config.get(BrokerSettings.MAX_PRODUCER_STATES),
                 config.get(BrokerSettings.PRODUCER_ID_EXPIRATION_MS),
                 config.get(BrokerSettings.LOG_FLUSH_SCHEDULER_INTERVAL_MS),
                 config.get(BrokerSettings.LOG_FLUSH_OFFSET_CHECKPOINT_INTERVAL_MS),

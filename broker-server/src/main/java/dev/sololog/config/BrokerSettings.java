@@ -124,8 +124,8 @@ public final class BrokerSettings {
             intFrom(1),
             86_400_000,
             "How long a partition remembers an idle idempotent producer.");
-    public static final Setting<Integer> MAX_PRODUCERS = declare(
-            "max.producers",
+    public static final Setting<Integer> MAX_PRODUCER_STATES = declare(
+            "max.producer.states",
             intFrom(1),
             100_000,
             "The most producer states kept, counting one for each producer in each partition.");

@@ -114,7 +114,7 @@ class ProduceTest {
 
     @Test
     void producersThatSendOnceAreForgottenAtTheBound() {
-        broker.restart("max.producers=100");
+        broker.restart("max.producer.states=100");
         try (RawClient many = broker.raw()) {
             for (int id = 0; id < 1000; id++) {
                 assertThat(resultOf(many.call(produce("t", 0, 1, sequenced(id, 0, 0, "v")), BY_NAME))

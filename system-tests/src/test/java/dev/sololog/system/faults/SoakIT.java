@@ -46,7 +46,7 @@ class SoakIT {
                 "log.segment.delete.delay.ms=0",
                 "log.cleaner.backoff.ms=200",
                 // Each round brings new producers, which are remembered up to this bound.
-                "max.producers=200")) {
+                "max.producer.states=200")) {
             broker = process;
             broker.addJvmOptions("-Dio.netty.leakDetection.level=paranoid");
             broker.start();
