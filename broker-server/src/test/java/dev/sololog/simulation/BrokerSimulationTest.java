@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import dev.sololog.broker.LogLines;
 import dev.sololog.storage.disk.FakeDisk;
 import dev.sololog.storage.disk.Seeds;
 import java.io.IOException;
@@ -35,7 +36,15 @@ class BrokerSimulationTest {
 
     @Test
     void keepsEveryPromise() {
-        Seeds.forEach(200, seed -> new BrokerSimulation(seed).run());
+        // Start-up would quietly mend a transaction that the coordinator had lost, and only damage excuses that.
+        Logger orphans = (Logger) LoggerFactory.getLogger("dev.sololog.transaction.Orphans");
+        orphans.setLevel(Level.WARN);
+        Seeds.forEach(200, seed -> {
+            try (LogLines log = new LogLines()) {
+                new BrokerSimulation(seed).run();
+                assertThat(log.text()).doesNotContain("no transactional id accounts for");
+            }
+        });
     }
 
     @Test
