@@ -37,9 +37,7 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
                 || startOffset() > log.sync().checkpointedStartOffset()) {
             store.checkpoint();
         }
-        new CompactionPass(
-                        this, new KeyOffsets(keyTableBytes, endOffset() - firstDirtyOffset, random), throttle, wallMs)
-                .run();
+        new CompactionPass(this, new KeyOffsets(keyTableBytes, random), throttle, wallMs).run();
     }
 
     static Optional<CompactionPlan> ifDue(Log log, long wallMs) throws IOException {
