@@ -21,6 +21,8 @@ public final class BatchScanner implements AutoCloseable {
     /** Enough for a usual batch and the stretch between the index entry and it. */
     private static final int ONE_BATCH_WINDOW_BYTES = 36 * 1024;
 
+    private static final int BYTES_PER_TURN = 64 * 1024;
+
     /** Knows which leader epoch wrote an offset. */
     public interface Epochs {
         boolean admits(int epoch, long offset);
@@ -90,7 +92,16 @@ public final class BatchScanner implements AutoCloseable {
         position += header.sizeInBytes();
         nextOffset = header.nextOffset();
         expectedLastOffset = -1;
+        giveWay();
         return true;
+    }
+
+    /** A long scan seldom blocks, and a live request that needs its core would wait for the kernel's next tick. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only a hint: nothing depends on it but latency.
+    private void giveWay() {
+        if (batchPosition / BYTES_PER_TURN != position / BYTES_PER_TURN) {
+            Thread.yield();
+        }
     }
 
     /** Moves to the next batch that ends at or past the offset. Damage is an error unless wholly before it. */
