@@ -24,23 +24,26 @@ final class ClientRow implements Row {
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
         Subject broker = lab.shared(Durability.DEFAULT).warmUp();
+        write(broker, lab.plan());
+        return List.of(write(broker, lab.plan()));
+    }
+
+    private static Figure write(Subject broker, Plan plan) throws Exception {
         broker.create(TOPIC, PARTITIONS);
         Acknowledgements acknowledgements = new Acknowledgements();
         Figure figure;
         long sent;
         try (var producer =
                 Clients.producer(broker.process().bootstrap(), Map.of("acks", "all", "batch.size", "65536"))) {
-            sent = send(producer, acknowledgements, broker.meter(), lab.plan());
-            broker.flush();
+            producer.partitionsFor(TOPIC);
             Meter meter = broker.meter();
-            long measured = send(producer, acknowledgements, meter, lab.plan());
-            figure = meter.read().rate("official producer", (double) measured, "record");
-            sent += measured;
+            sent = send(producer, acknowledgements, meter, plan);
+            figure = meter.read().rate("official producer", (double) sent, "record");
         }
         acknowledgements.expect(sent);
         broker.checkCount(TOPIC, PARTITIONS, sent);
         broker.delete(TOPIC);
-        return List.of(figure);
+        return figure;
     }
 
     private static long send(
