@@ -86,22 +86,28 @@ final class Checkpointer {
         }
     }
 
+    /** Expires no producer: after a long stop, the broker's own still have appends to finish. */
+    synchronized void checkpointRecovered() throws IOException {
+        checkpoint(false, Long.MIN_VALUE);
+    }
+
     synchronized void checkpoint(boolean clean) throws IOException {
+        checkpoint(clean, services.clock().wallMs() - config.producerExpiryMs());
+    }
+
+    private void checkpoint(boolean clean, long expiredMs) throws IOException {
         // After a failed attempt the other file is still needed.
         if (journal.generation() == recordedGeneration) {
             journal.nextGeneration();
         }
         long bytes = services.rounds().appendedBytes();
-        services.reserve().drawOnFor(() -> record(clean));
+        services.reserve().drawOnFor(() -> record(clean, expiredMs));
         recordedGeneration = journal.generation();
         bytesAtLast = bytes;
         lastMs = services.clock().monotonicMs();
     }
 
-    private void record(boolean clean) throws IOException {
-        // Not in recovery: after a long stop, the broker's own producers still have appends to finish.
-        boolean recovering = journal.generation() > recordedGeneration + 1;
-        long expiredMs = recovering ? Long.MIN_VALUE : services.clock().wallMs() - config.producerExpiryMs();
+    private void record(boolean clean, long expiredMs) throws IOException {
         List<Log> all = List.copyOf(logs.get());
         Map<LogId, LogState> states = new ConcurrentHashMap<>();
         SideBySide.Work<Log> prepare = log -> {

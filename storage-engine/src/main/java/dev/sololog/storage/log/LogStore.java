@@ -92,7 +92,7 @@ public final class LogStore implements Closeable {
 
     /** Makes all that was recovered durable. No log may be written or read by a client before this. */
     public void finishRecovery() throws IOException {
-        checkpoint();
+        checkpointer.checkpointRecovered();
         unrecovered = null;
     }
 
