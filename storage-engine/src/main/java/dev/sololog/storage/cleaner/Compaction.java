@@ -72,7 +72,7 @@ final class Compaction {
     private Optional<CompactionPlan> plan(Log log) throws IOException {
         log.pruner().finishSwap();
         Segment active = log.segments().active();
-        if (clock.wallMs() - active.index().firstArrivalMs() >= log.maxSegmentAgeMs()) {
+        if (log.isRollDue(clock.wallMs())) {
             log.roll(active);
         }
         return CompactionPlan.ifDue(log, clock.wallMs());

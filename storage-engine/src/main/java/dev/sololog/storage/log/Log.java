@@ -6,14 +6,10 @@ import dev.sololog.storage.producer.ProducerState;
 import dev.sololog.storage.producer.Producers;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.segment.SegmentFolder;
-import dev.sololog.storage.segment.SegmentIndex;
-import dev.sololog.storage.segment.SegmentSummary;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,11 +26,11 @@ public final class Log {
 
     private final LogId id;
     private final String name;
-    private final LogFolder folder;
     private final SegmentFolder home;
     private final LogServices services;
     private final Segments segments;
     private final Producers producers;
+    private final LogWriter writer;
     private final LogSync sync;
     private final LogReader reader;
     private final LogPruner pruner;
@@ -53,13 +49,13 @@ public final class Log {
         this.name = name;
         this.config = config;
         this.services = services;
-        this.folder = recovered.folder();
         this.home = recovered.home();
         this.segments = new Segments(recovered.segments());
         this.producers = recovered.producers();
         this.epochs = recovered.epochs();
         this.startOffset = recovered.checkpointed().startOffset();
-        this.sync = new LogSync(this, folder, services, recovered.checkpointed(), end());
+        this.writer = new LogWriter(this, recovered.folder(), producers, services);
+        this.sync = new LogSync(this, recovered.folder(), services, recovered.checkpointed(), end());
         this.reader = new LogReader(this, recovered.damage());
         this.pruner = new LogPruner(this);
         publishOffsets();
@@ -149,11 +145,7 @@ public final class Log {
     /** Gives the batches their offsets and writes them to the page cache, with as few system calls as may be. */
     public List<AppendResult> append(List<RecordBatch> batches, Origin origin) {
         List<AppendResult> results = new ArrayList<>(batches.size());
-        change(() -> {
-            while (results.size() < batches.size()) {
-                appendRun(batches, origin, results);
-            }
-        });
+        change(() -> writer.append(batches, origin, results));
         return results;
     }
 
@@ -166,93 +158,15 @@ public final class Log {
         return result.baseOffset();
     }
 
-    /** Takes the batches that have no result yet, as many as fit one segment. */
-    private void appendRun(List<RecordBatch> batches, Origin origin, List<AppendResult> results) {
-        int first = results.size();
-        LogException why = refusalFor(origin);
-        if (why != null) {
-            results.add(AppendResult.refused(why));
-            return;
-        }
-        long wallMs = services.clock().wallMs();
-        AppendRun run =
-                new AppendRun(producers, origin, segments.active().index().nextOffset(), epochs.current());
-        try {
-            makeRoomFor(run, batches.get(first), wallMs);
-            do {
-                results.add(run.offer(batches.get(results.size())));
-            } while (results.size() < batches.size() && hasRoomFor(run, batches.get(results.size())));
-            long records = run.nextOffset() - segments.active().index().nextOffset();
-            run.appendTo(segments.active(), wallMs, config.rolling().indexIntervalBytes());
-            sync.appended(run.sizeBytes());
-            traffic.countIn(records, run.sizeBytes());
-        } catch (IOException e) {
-            results.subList(first, results.size()).clear();
-            if (!services.reserve().releaseIfShort(run.sizeBytes())) {
-                LOG.error("Could not write to {}: {}", name, e.toString());
-                why = new LogException(Reason.STORAGE_FAILURE, "Could not write to " + name + ": " + e.getMessage());
-                results.addAll(Collections.nCopies(batches.size() - first, AppendResult.refused(why)));
-            }
-        }
-    }
-
-    private @Nullable LogException refusalFor(Origin origin) {
-        if (refusal != null || vital) {
-            return refusal;
-        }
-        if (services.reserve().refuses(origin)) {
-            return new LogException(Reason.STORAGE_FAILURE, "The broker's disk is full.");
-        }
-        String noRoom = origin == Origin.CLIENT ? services.gate().refusal() : null;
-        return noRoom == null ? null : new LogException(Reason.STORAGE_FAILURE, noRoom);
-    }
-
-    private void makeRoomFor(AppendRun run, RecordBatch batch, long wallMs) throws IOException {
-        if (!folder.isCreated()) {
-            folder.create();
-        }
-        SegmentIndex active = segments.active().index();
-        if (!hasRoomFor(run, batch)
-                || active.isFull(config.rolling().maxIndexBytes())
-                || wallMs - active.firstArrivalMs() >= maxSegmentAgeMs()) {
-            rollActive();
-        }
-    }
-
-    private boolean hasRoomFor(AppendRun run, RecordBatch batch) {
-        Segment active = segments.active();
-        long offsetSpan = run.nextOffset() - active.baseOffset() + (batch.nextOffset() - batch.baseOffset());
-        return offsetSpan <= Integer.MAX_VALUE
-                && active.index().sizeBytes() + run.sizeBytes() + batch.sizeInBytes()
-                        <= config.rolling().segmentBytes();
-    }
-
-    /** How long the active segment may stay open after its first batch. */
-    public long maxSegmentAgeMs() {
-        LogConfig.Rolling rolling = config.rolling();
-        long ageMs = rolling.segmentMs();
-        if (rolling.jitterMs() > 0) {
-            // Derived rather than drawn, so that it holds over a restart.
-            long seed = 31L * id.hashCode() + segments.active().baseOffset();
-            ageMs -= new SplittableRandom(seed).nextLong(Math.min(rolling.jitterMs(), ageMs));
-        }
-        return config.cleanup().compact() ? Math.min(ageMs, config.cleanup().maxCompactionLagMs()) : ageMs;
+    /** Whether the active segment has been open for as long as it may. */
+    public boolean isRollDue(long wallMs) {
+        return writer.isRollDue(wallMs);
     }
 
     /** Closes the segment if it is still the active one and holds anything. */
     public synchronized void roll(Segment segment) throws IOException {
         if (segments.active().equals(segment) && !isDeleted()) {
-            services.reserve().drawOnFor(this::rollActive);
-        }
-    }
-
-    private void rollActive() throws IOException {
-        SegmentIndex closing = segments.active().index();
-        if (closing.nextOffset() > segments.active().baseOffset()) {
-            Segment next = Segment.resume(home, SegmentSummary.empty(closing.nextOffset()));
-            next.truncate(0);
-            closing.close(producers.firstOpenOffset(closing.nextOffset()));
-            segments.replace(List.of(), List.of(next));
+            services.reserve().drawOnFor(writer::roll);
         }
     }
 

@@ -1,0 +1,132 @@
+package dev.sololog.storage.log;
+
+import dev.sololog.protocol.record.RecordBatch;
+import dev.sololog.storage.log.LogException.Reason;
+import dev.sololog.storage.producer.Producers;
+import dev.sololog.storage.segment.Segment;
+import dev.sololog.storage.segment.SegmentIndex;
+import dev.sololog.storage.segment.SegmentSummary;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts batches at the end of a log, and begins a new segment when the active one is full or old. Writes under the log's lock. */
+final class LogWriter {
+    private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
+
+    private final Log log;
+    private final LogFolder folder;
+    private final Producers producers;
+    private final LogServices services;
+
+    LogWriter(Log log, LogFolder folder, Producers producers, LogServices services) {
+        this.log = log;
+        this.folder = folder;
+        this.producers = producers;
+        this.services = services;
+    }
+
+    /** Adds a result for each batch. */
+    void append(List<RecordBatch> batches, Origin origin, List<AppendResult> results) {
+        while (results.size() < batches.size()) {
+            LogException refusal = refusalFor(origin);
+            if (refusal != null) {
+                results.add(AppendResult.refused(refusal));
+            } else {
+                appendRun(batches, origin, results);
+            }
+        }
+    }
+
+    private @Nullable LogException refusalFor(Origin origin) {
+        if (log.refusal() != null || log.isVital()) {
+            return log.refusal();
+        }
+        if (services.reserve().refuses(origin)) {
+            return new LogException(Reason.STORAGE_FAILURE, "The broker's disk is full.");
+        }
+        String noRoom = origin == Origin.CLIENT ? services.gate().refusal() : null;
+        return noRoom == null ? null : new LogException(Reason.STORAGE_FAILURE, noRoom);
+    }
+
+    /** Takes the batches that have no result yet, as many as fit one segment. */
+    private void appendRun(List<RecordBatch> batches, Origin origin, List<AppendResult> results) {
+        int first = results.size();
+        long wallMs = services.clock().wallMs();
+        long firstOffset = active().index().nextOffset();
+        AppendRun run =
+                new AppendRun(producers, origin, firstOffset, log.epochs().current());
+        try {
+            makeRoomFor(run, batches.get(first), wallMs);
+            do {
+                results.add(run.offer(batches.get(results.size())));
+            } while (results.size() < batches.size() && hasRoomFor(run, batches.get(results.size())));
+            run.appendTo(active(), wallMs, log.config().rolling().indexIntervalBytes());
+            log.sync().appended(run.sizeBytes());
+            log.traffic().countIn(run.nextOffset() - firstOffset, run.sizeBytes());
+        } catch (IOException e) {
+            results.subList(first, results.size()).clear();
+            if (!services.reserve().releaseIfShort(run.sizeBytes())) {
+                LOG.error("Could not write to {}: {}", log.name(), e.toString());
+                LogException failure = new LogException(
+                        Reason.STORAGE_FAILURE, "Could not write to " + log.name() + ": " + e.getMessage());
+                results.addAll(Collections.nCopies(batches.size() - first, AppendResult.refused(failure)));
+            }
+        }
+    }
+
+    private void makeRoomFor(AppendRun run, RecordBatch batch, long wallMs) throws IOException {
+        if (!folder.isCreated()) {
+            folder.create();
+        }
+        if (!hasRoomFor(run, batch)
+                || active().index().isFull(log.config().rolling().maxIndexBytes())
+                || isRollDue(wallMs)) {
+            roll();
+        }
+    }
+
+    private boolean hasRoomFor(AppendRun run, RecordBatch batch) {
+        Segment active = active();
+        long offsetSpan = run.nextOffset() - active.baseOffset() + (batch.nextOffset() - batch.baseOffset());
+        return offsetSpan <= Integer.MAX_VALUE
+                && active.index().sizeBytes() + run.sizeBytes() + batch.sizeInBytes()
+                        <= log.config().rolling().segmentBytes();
+    }
+
+    /** Needs no lock. */
+    boolean isRollDue(long wallMs) {
+        Segment active = active();
+        LogConfig config = log.config();
+        long ageMs = config.rolling().segmentMs();
+        if (config.rolling().jitterMs() > 0) {
+            // Derived rather than drawn, so that it holds over a restart.
+            long seed = 31L * log.id().hashCode() + active.baseOffset();
+            ageMs -= new SplittableRandom(seed)
+                    .nextLong(Math.min(config.rolling().jitterMs(), ageMs));
+        }
+        if (config.cleanup().compact()) {
+            ageMs = Math.min(ageMs, config.cleanup().maxCompactionLagMs());
+        }
+        return wallMs - active.index().firstArrivalMs() >= ageMs;
+    }
+
+    /** Leaves an empty segment as it is. */
+    void roll() throws IOException {
+        SegmentIndex closing = active().index();
+        if (closing.nextOffset() > active().baseOffset()) {
+            Segment next = Segment.resume(log.home(), SegmentSummary.empty(closing.nextOffset()));
+            next.truncate(0);
+            closing.close(producers.firstOpenOffset(closing.nextOffset()));
+            log.segments().replace(List.of(), List.of(next));
+        }
+    }
+
+    private Segment active() {
+        return log.segments().active();
+    }
+}
