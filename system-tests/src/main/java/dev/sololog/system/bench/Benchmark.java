@@ -8,6 +8,7 @@ import dev.sololog.system.bench.lab.Contender;
 import dev.sololog.system.bench.lab.DiskProbe;
 import dev.sololog.system.bench.lab.Lab;
 import dev.sololog.system.bench.lab.Plan;
+import dev.sololog.system.bench.lab.Steal;
 import dev.sololog.system.bench.report.Chart;
 import dev.sololog.system.bench.report.Figure;
 import dev.sololog.system.bench.report.Numbers;
@@ -72,6 +73,7 @@ public final class Benchmark {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(folder)));
         String disk = DiskProbe.describe(folder, plan);
         System.err.println(disk);
+        Steal steal = Steal.soFar();
         List<Contender> order = new ArrayList<>(List.of(Contender.values()));
         for (int run = 1; run <= options.runs; run++) {
             for (Contender contender : order) {
@@ -81,7 +83,7 @@ public final class Benchmark {
             }
             Collections.reverse(order);
         }
-        report(disk);
+        report(disk + "\nThe host kept back " + steal.shareSince() + " of the CPU time.");
         return failures.isEmpty();
     }
 
@@ -90,13 +92,15 @@ public final class Benchmark {
         for (String row : options.rowsFor(lab.contender())) {
             String title = lab.contender() + ", run " + run + ", " + row;
             long startNanos = System.nanoTime();
+            Steal steal = Steal.soFar();
             try {
                 if (!primed) {
                     lab.prime();
                     primed = true;
                 }
                 List<Figure> figures = requireNonNull(rows.get(row)).measure(lab);
-                System.err.println(title + ", took " + Numbers.text((System.nanoTime() - startNanos) / 1e9) + " s");
+                System.err.println(title + ", took " + Numbers.text((System.nanoTime() - startNanos) / 1e9) + " s, "
+                        + steal.shareSince() + " steal");
                 figures.forEach(figure -> record(lab.contender(), row, figure));
             } catch (Exception e) {
                 Path log = options.out.resolve(lab.contender() + "-" + row + "-" + run + ".log");
@@ -118,9 +122,9 @@ public final class Benchmark {
         }
     }
 
-    private void report(String disk) throws IOException {
+    private void report(String machine) throws IOException {
         StringBuilder text = new StringBuilder(Table.of(results));
-        text.append('\n').append(conditions()).append('\n').append(disk).append('\n');
+        text.append('\n').append(conditions()).append('\n').append(machine).append('\n');
         failures.forEach(title -> text.append("\nFailed: ").append(title).append(".\n"));
         System.out.print(text);
         Files.writeString(options.out.resolve("results.md"), text);
