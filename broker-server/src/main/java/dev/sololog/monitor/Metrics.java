@@ -80,6 +80,7 @@ public final class Metrics {
                 "sololog_ready",
                 "1 if /health/ready says so.",
                 Health.of(broker).ready() ? 1 : 0);
+        families.gauge("sololog_active_controller", "Always 1: the only broker is the controller.", 1);
         families.gauge(
                 "sololog_damaged_partitions", "Partitions with records that cannot be served.", (double) damaged);
         families.gauge(

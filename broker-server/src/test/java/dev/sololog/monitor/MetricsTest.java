@@ -108,6 +108,7 @@ class MetricsTest {
         assertThat(metrics)
                 .containsEntry("kafka_brokers", 1.0)
                 .containsEntry("sololog_ready", 1.0)
+                .containsEntry("sololog_active_controller", 1.0)
                 .containsEntry("kafka_topic_partitions{topic='orders'}", 2.0)
                 .containsEntry("kafka_topic_partition_current_offset{partition='0',topic='orders'}", 10.0)
                 .containsEntry("kafka_topic_partition_oldest_offset{partition='1',topic='orders'}", 0.0)
