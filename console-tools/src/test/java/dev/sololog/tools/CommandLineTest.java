@@ -42,7 +42,7 @@ class CommandLineTest {
             topics --alter --topic a --config a=b                      | sololog configs --alter
             topics --create --topic a --partitions many                | 'many' is not an int
             topics --list --command-config /no/such/file               | /no/such/file: no such file
-            topics --list --bootstrap-server nonsense                  | nonsense
+            topics --list --bootstrap-server nonsense                  | 'nonsense' has no port
             produce                                                    | --topic
             produce --topic a --property parse.key=maybe               | parse.key must be true or false
             produce --topic a --compression-codec rar                  | compression.type

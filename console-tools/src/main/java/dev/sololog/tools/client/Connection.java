@@ -74,9 +74,20 @@ public final class Connection {
         add(pairs);
         set("bootstrap.servers", address);
         setDefault("bootstrap.servers", DEFAULT_ADDRESS);
+        requirePorts(settings.getOrDefault("bootstrap.servers", ""));
         // JMX and telemetry cost start-up time and serve nothing in a short command.
         setDefault("metric.reporters", "");
         setDefault("enable.metrics.push", "false");
+    }
+
+    /** The client would say only that the URL is invalid. */
+    private static void requirePorts(String addresses) {
+        for (String address : addresses.split(",", -1)) {
+            if (!address.isBlank() && !address.strip().matches(".*:\\d+")) {
+                throw new ToolException("The address '" + address.strip() + "' has no port. Give HOST:PORT, such as "
+                        + DEFAULT_ADDRESS + ".");
+            }
+        }
     }
 
     public void add(List<String> keyValuePairs) {
