@@ -9,15 +9,12 @@ import dev.sololog.system.Output;
 import dev.sololog.system.Ports;
 import dev.sololog.system.Running;
 import dev.sololog.system.Wait;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -92,12 +89,12 @@ class TarballIT {
 
     @Test
     void itRunsOnJava25() {
-        Optional<File> java = Stream.ofNullable(new File("/usr/lib/jvm").listFiles())
-                .flatMap(Stream::of)
-                .filter(home -> home.getName().contains("-25-") && new File(home, "bin/java").canExecute())
-                .findFirst();
-        assertThat(java).as("Java 25 in /usr/lib/jvm, such as temurin-25-jdk").isPresent();
-        install.environment.put("JAVA_HOME", java.get().toString());
+        Path java = Checkout.home().resolve("system-tests/clients/.conda/lib/jvm");
+        assertThat(java.resolve("release"))
+                .as("the Java of .ci/run install")
+                .content()
+                .contains("JAVA_VERSION=\"25");
+        install.environment.put("JAVA_HOME", java.toString());
 
         install.walkThrough();
     }
