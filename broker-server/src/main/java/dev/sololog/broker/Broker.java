@@ -129,7 +129,8 @@ public final class Broker implements AutoCloseable {
             LOG.warn(
                     "Nobody can log in by SASL yet. Stop the broker and add a user with kafka-storage.sh format --add-scram.");
         }
-        network.serve(new Router(Handlers.all(services, clusterId)), services.logins(), machine.random(), workers);
+        Router router = new Router(Handlers.all(services, clusterId), services.topics()::config);
+        network.serve(router, services.logins(), machine.random(), workers);
         web.serve(new Web.Running(services, network, clusterId));
         started.push(web::stopServing);
     }

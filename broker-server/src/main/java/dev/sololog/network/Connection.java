@@ -43,7 +43,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final ChannelHandlerContext context;
     private final Session session;
     private final Router router;
-    private final int maxRequestElements;
     private final Call.Link link;
     private final InetSocketAddress remote;
     private final FrameReader frames;
@@ -76,7 +75,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.context = context;
         this.session = session;
         this.router = router;
-        this.maxRequestElements = limits.maxRequestElements();
         this.counts = counts;
         this.link = new Call.Link(
                 listener, (InetSocketAddress) channel.localAddress(), this::execute, new AppendQueue(), session.sasl());
@@ -191,7 +189,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private Exchange dispatch(ByteBuf frame, long nowNanos) {
-        WireReader in = new WireReader(frame.nioBuffer(), maxRequestElements);
+        WireReader in = router.readerOf(frame);
         RequestHeader header = RequestHeader.read(in);
         Caller caller = new Caller(
                 session.admit(header.apiKey(), router),

@@ -7,24 +7,17 @@ import dev.sololog.config.OpenFiles;
 /** The bounds of the front end. A negative idle time means never. */
 record NetworkLimits(
         int maxRequestBytes,
-        int maxRequestElements,
         long maxHeldBytes,
         long maxIdleMs,
         int maxConnections,
         int maxConnectionsPerAddress,
         int filesForConnections) {
     private static final long DEFAULT_MAX_HELD_BYTES = 64L << 20;
-    private static final int MIN_REQUEST_ELEMENTS = 100_000;
-
-    /** Enough for any request that names every partition. */
-    private static final long ELEMENTS_PER_PARTITION = 5;
 
     static NetworkLimits of(BrokerConfig config) {
         long maxHeldBytes = config.get(BrokerSettings.QUEUED_MAX_REQUEST_BYTES);
-        long elements = ELEMENTS_PER_PARTITION * config.get(BrokerSettings.MAX_PARTITIONS);
         return new NetworkLimits(
                 config.get(BrokerSettings.SOCKET_REQUEST_MAX_BYTES),
-                (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_REQUEST_ELEMENTS, elements)),
                 maxHeldBytes > 0 ? maxHeldBytes : DEFAULT_MAX_HELD_BYTES,
                 config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS),
                 config.get(BrokerSettings.MAX_CONNECTIONS),

@@ -1,11 +1,15 @@
 package dev.sololog.network;
 
+import dev.sololog.config.BrokerConfig;
+import dev.sololog.config.BrokerSettings;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.Message;
 import dev.sololog.protocol.RequestHeader;
 import dev.sololog.protocol.WireReader;
+import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes a frame and hands it to the handler of its API. Immutable. */
@@ -15,9 +19,16 @@ public final class Router {
         Message unsupportedVersion(Call call);
     }
 
-    private final @Nullable Handler<?, ?>[] byKey;
+    private static final int MIN_REQUEST_ELEMENTS = 100_000;
 
-    public Router(List<Handler<?, ?>> handlers) {
+    /** Enough for any request that names every partition. */
+    private static final long ELEMENTS_PER_PARTITION = 5;
+
+    private final @Nullable Handler<?, ?>[] byKey;
+    private final Supplier<BrokerConfig> liveConfig;
+
+    public Router(List<Handler<?, ?>> handlers, Supplier<BrokerConfig> liveConfig) {
+        this.liveConfig = liveConfig;
         int maxKey = 0;
         for (Handler<?, ?> handler : handlers) {
             maxKey = Math.max(maxKey, handler.api().key());
@@ -29,6 +40,16 @@ public final class Router {
             }
             byKey[handler.api().key()] = handler;
         }
+    }
+
+    /** Bounds what the frame's lists may hold together. */
+    WireReader readerOf(ByteBuf frame) {
+        // An element takes a byte at least, so a small frame needs no look-up of the setting.
+        boolean isSmall = frame.readableBytes() <= MIN_REQUEST_ELEMENTS;
+        long forPartitions =
+                isSmall ? 0 : ELEMENTS_PER_PARTITION * liveConfig.get().get(BrokerSettings.MAX_PARTITIONS);
+        return new WireReader(
+                frame.nioBuffer(), (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_REQUEST_ELEMENTS, forPartitions)));
     }
 
     boolean isServedBeforeLogin(short apiKey) {

@@ -1,6 +1,7 @@
 package dev.sololog.network;
 
 import static dev.sololog.broker.Requests.BY_NAME;
+import static dev.sololog.broker.Requests.alter;
 import static dev.sololog.broker.Requests.append;
 import static dev.sololog.broker.Requests.batch;
 import static dev.sololog.broker.Requests.createTopics;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
@@ -35,6 +37,7 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
+import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.protocol.Errors;
@@ -163,6 +166,24 @@ class LimitsTest {
             client.send(metadata(names), 12);
             assertThat(client.isClosedByBroker()).isTrue();
             assertThat(broker.broker().services().topics().listed()).hasSize(1);
+        }
+    }
+
+    @Test
+    void theLimitOnItemsFollowsMaxPartitionsAtOnceAndOverARestart() throws Exception {
+        MetadataRequestData request = metadata(Collections.nCopies(100_001, "t").toArray(String[]::new));
+        try (TestBroker broker = start()) {
+            try (RawClient early = broker.raw()) {
+                assertThat(isServed(early)).isTrue();
+                alter(broker, new ConfigResource(ConfigResource.Type.BROKER, ""), "max.partitions", "30000");
+                assertThat(early.<MetadataResponseData>call(request, 12).topics())
+                        .hasSize(1);
+            }
+            broker.restart();
+            try (RawClient late = broker.raw()) {
+                assertThat(late.<MetadataResponseData>call(request, 12).topics())
+                        .hasSize(1);
+            }
         }
     }
 
