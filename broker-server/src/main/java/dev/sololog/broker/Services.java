@@ -45,7 +45,6 @@ public final class Services implements Closeable {
     private final UserAdmin userAdmin;
     private final AclAdmin aclAdmin;
     private final Logins logins;
-    private final ProducerIds producerIds;
     private final Scheduler scheduler;
     private final ProduceService produce;
     private final FetchService fetch;
@@ -75,7 +74,7 @@ public final class Services implements Closeable {
         this.userAdmin = new UserAdmin(metadata);
         this.aclAdmin = new AclAdmin(metadata);
         this.logins = new Logins(config, metadata::users);
-        this.producerIds = new ProducerIds(metadata);
+        ProducerIds producerIds = new ProducerIds(metadata);
         this.fetch = new FetchService(topics, clock, workers);
         this.partitions = new PartitionService(topics, store, cleaner, workers);
         this.groups = GroupCoordinator.start(
@@ -158,10 +157,6 @@ public final class Services implements Closeable {
 
     public Logins logins() {
         return logins;
-    }
-
-    public ProducerIds producerIds() {
-        return producerIds;
     }
 
     public Scheduler scheduler() {

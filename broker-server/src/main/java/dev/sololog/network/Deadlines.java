@@ -2,7 +2,7 @@ package dev.sololog.network;
 
 /** When a silent or a stalled connection is given up. Owned by the connection's event loop. */
 final class Deadlines {
-    static final long STALL_MS = 30_000;
+    private static final long STALL_MS = 30_000;
     /** After the first {@link #STALL_MS}, a frame must keep up this many bytes a millisecond. */
     private static final long MIN_BYTES_PER_MS = 16;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FrameReader {
     /** Only records are not copied to the heap, so every other request has a lower limit. */
-    static final int MAX_OTHER_REQUEST_BYTES = 16 << 20;
+    private static final int MAX_OTHER_REQUEST_BYTES = 16 << 20;
 
     private static final int LENGTH_BYTES = Integer.BYTES;
     /** The length and the API key. */

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * goes on with full fetches. Guarded by its own monitor.
  */
 public final class FetchSessions {
-    public static final int OPEN_EPOCH = 0;
-    public static final int NO_SESSION_EPOCH = -1;
+    private static final int OPEN_EPOCH = 0;
+    private static final int NO_SESSION_EPOCH = -1;
 
     private static final int MAX_PARTITIONS = 200_000;
     private static final int NAME_CHARS_PER_PARTITION = 64;

@@ -27,8 +27,8 @@ import java.util.concurrent.Executor;
 public final class PartitionService {
     public static final long LATEST = -1;
     public static final long EARLIEST = -2;
-    public static final long MAX_TIMESTAMP = -3;
-    public static final long EARLIEST_LOCAL = -4;
+    private static final long MAX_TIMESTAMP = -3;
+    private static final long EARLIEST_LOCAL = -4;
 
     /** A place in a partition. Each field is -1 where there is none. */
     public record Position(long offset, long timestamp, int leaderEpoch) {

@@ -23,6 +23,8 @@ import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.message.InitProducerIdRequestData;
+import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderPartition;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderTopic;
@@ -112,9 +114,13 @@ class FormatOneTest {
                 .partitionResult(ORDERS)
                 .get()
                 .activeProducers();
-        long newId = broker.broker().services().producerIds().next().join();
+        try (RawClient client = broker.raw()) {
+            InitProducerIdResponseData next = client.call(new InitProducerIdRequestData().setTransactionalId(null), 5);
 
-        assertThat(producers).hasSize(3).allMatch(each -> each.lastSequence() == 0 && each.producerId() < newId);
+            assertThat(producers)
+                    .hasSize(3)
+                    .allMatch(each -> each.lastSequence() == 0 && each.producerId() < next.producerId());
+        }
     }
 
     @Test
