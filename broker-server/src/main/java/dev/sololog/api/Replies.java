@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Puts a reply together from parts that each succeed or fail alone. */
+/**
+ * Puts a reply together from parts that each succeed or fail alone. Keys must be comparable, and of one class: a client
+ * can choose many with one hash code, and a hash map would search those one by one.
+ */
 public final class Replies {
     private Replies() {}
 
@@ -27,15 +30,15 @@ public final class Replies {
     }
 
     /** Like {@link #each}, but once for each distinct item, so that repeating a name cannot inflate the reply. */
-    public static <T, R> CompletableFuture<List<R>> eachDistinct(
+    public static <T extends Comparable<T>, R> CompletableFuture<List<R>> eachDistinct(
             Collection<T> items, Function<T, CompletableFuture<R>> part) {
         return each(new LinkedHashSet<>(items), part);
     }
 
     /** Like {@link #each} with a {@link #part} for every item, but an item whose key is repeated is refused. */
-    public static <T, V, R> CompletableFuture<List<R>> eachUnlessRepeated(
+    public static <T, K extends Comparable<K>, V, R> CompletableFuture<List<R>> eachUnlessRepeated(
             Collection<T> items,
-            Function<T, ?> key,
+            Function<T, K> key,
             Function<T, CompletableFuture<V>> work,
             BiFunction<T, V, R> ifDone,
             BiFunction<T, ApiException, R> ifFailed) {
@@ -90,8 +93,8 @@ public final class Replies {
     }
 
     /** A check that refuses each item whose key the request holds more than once. */
-    public static <T> Consumer<T> refusingRepeats(Collection<T> items, Function<T, ?> key) {
-        Map<Object, Integer> counts = new HashMap<>();
+    public static <T, K extends Comparable<K>> Consumer<T> refusingRepeats(Collection<T> items, Function<T, K> key) {
+        Map<K, Integer> counts = new HashMap<>();
         items.forEach(item -> counts.merge(key.apply(item), 1, Integer::sum));
         return item -> {
             if (counts.getOrDefault(key.apply(item), 0) > 1) {

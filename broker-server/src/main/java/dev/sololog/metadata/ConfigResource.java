@@ -1,9 +1,14 @@
 package dev.sololog.metadata;
 
+import java.util.Comparator;
+
 /** Something that has settings, by the protocol's type number. A broker with an empty name stands for the defaults. */
-public record ConfigResource(byte type, String name) {
+public record ConfigResource(byte type, String name) implements Comparable<ConfigResource> {
     public static final byte TOPIC = 2;
     public static final byte BROKER = 4;
+
+    private static final Comparator<ConfigResource> ORDER =
+            Comparator.comparing(ConfigResource::name).thenComparingInt(ConfigResource::type);
 
     boolean isClusterDefaults() {
         return type == BROKER && name.isEmpty();
@@ -12,5 +17,11 @@ public record ConfigResource(byte type, String name) {
     @Override
     public String toString() {
         return type == TOPIC ? "topic " + name : isClusterDefaults() ? "the broker defaults" : "broker " + name;
+    }
+
+    /** Keeps a hash map quick when a request's names share a hash code. */
+    @Override
+    public int compareTo(ConfigResource other) {
+        return ORDER.compare(this, other);
     }
 }

@@ -12,7 +12,7 @@ import dev.sololog.security.Caller;
 import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
 import java.util.List;
-import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -224,7 +224,7 @@ public final class TopicAdmin {
     /** Returns whether the assignment names another broker. */
     private boolean checkAssignment(List<List<Integer>> assignment) {
         if (assignment.stream()
-                .anyMatch(brokers -> brokers.isEmpty() || Set.copyOf(brokers).size() < brokers.size())) {
+                .anyMatch(brokers -> brokers.isEmpty() || new TreeSet<>(brokers).size() < brokers.size())) {
             throw new ApiException(
                     ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Each partition needs at least one broker, and none twice.");
         }

@@ -35,7 +35,14 @@ public final class Admissions {
         CompletableFuture<Void> admit(Claim claim, long producerId, short epoch, List<LogId> logs);
     }
 
-    private record Sender(long producerId, short epoch) {}
+    /** Comparable, since a request may choose ids that share a hash code. */
+    private record Sender(long producerId, short epoch) implements Comparable<Sender> {
+        @Override
+        public int compareTo(Sender other) {
+            int byId = Long.compare(producerId, other.producerId);
+            return byId != 0 ? byId : Short.compare(epoch, other.epoch);
+        }
+    }
 
     private final Registrar registrar;
     private final Executor workers;

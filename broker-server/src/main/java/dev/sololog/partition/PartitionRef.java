@@ -8,15 +8,20 @@ import dev.sololog.protocol.Uuids;
 import dev.sololog.security.Caller;
 import dev.sololog.security.acl.Operation;
 import dev.sololog.storage.log.Log;
+import java.util.Comparator;
 import java.util.UUID;
 
 /** A partition as a request names it: by its topic's id if that is not zero, else by the topic's name. */
-public record PartitionRef(String topicName, UUID topicId, int partition) {
+public record PartitionRef(String topicName, UUID topicId, int partition) implements Comparable<PartitionRef> {
+    private static final Comparator<PartitionRef> ORDER = Comparator.comparing(PartitionRef::topicName)
+            .thenComparing(PartitionRef::topicId)
+            .thenComparingInt(PartitionRef::partition);
+
     public static PartitionRef named(String topicName, int partition) {
         return new PartitionRef(topicName, Uuids.ZERO, partition);
     }
 
-    public boolean isById() {
+    private boolean isById() {
         return !topicId.equals(Uuids.ZERO);
     }
 
@@ -35,5 +40,11 @@ public record PartitionRef(String topicName, UUID topicId, int partition) {
                     log.name() + " is in leader epoch " + current + ", not " + leaderEpoch + ".");
         }
         return log;
+    }
+
+    /** Keeps a hash map quick when a request's names share a hash code. */
+    @Override
+    public int compareTo(PartitionRef other) {
+        return ORDER.compare(this, other);
     }
 }

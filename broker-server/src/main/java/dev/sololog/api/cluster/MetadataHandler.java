@@ -1,8 +1,11 @@
 package dev.sololog.api.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sololog.api.Node;
 import dev.sololog.api.Replies;
 import dev.sololog.config.Endpoint;
+import dev.sololog.group.TopicRef;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.TopicAdmin;
 import dev.sololog.metadata.TopicNames;
@@ -61,8 +64,8 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                     .map(topic -> describe(topic, request, call))
                     .toList()));
         }
-        Map<Object, MetadataRequestTopic> distinct = new LinkedHashMap<>();
-        asked.forEach(topic -> distinct.putIfAbsent(isById(topic) ? topic.topicId() : topic.name(), topic));
+        Map<TopicRef, MetadataRequestTopic> distinct = new LinkedHashMap<>();
+        asked.forEach(topic -> distinct.putIfAbsent(refOf(topic), topic));
         return Replies.each(
                         distinct.values(),
                         topic -> Replies.part(
@@ -76,6 +79,10 @@ public record MetadataHandler(Node node, TopicAdmin admin) implements Handler<Me
                                                         : topic.name())
                                         .topicId(topic.topicId())))
                 .thenApply(response::topics);
+    }
+
+    private static TopicRef refOf(MetadataRequestTopic topic) {
+        return isById(topic) ? TopicRef.withId(topic.topicId()) : TopicRef.named(requireNonNull(topic.name()));
     }
 
     private static boolean isById(MetadataRequestTopic topic) {

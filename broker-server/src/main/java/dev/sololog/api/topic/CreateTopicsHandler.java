@@ -45,7 +45,7 @@ public record CreateTopicsHandler(TopicAdmin admin) implements Handler<CreateTop
 
     @Override
     public CompletableFuture<CreateTopicsResponse> handle(CreateTopicsRequest request, Call call) {
-        return Replies.<CreatableTopic, TopicAdmin.Created, Supplier<CreatableTopicResult>>eachUnlessRepeated(
+        return Replies.<CreatableTopic, String, TopicAdmin.Created, Supplier<CreatableTopicResult>>eachUnlessRepeated(
                         request.topics(),
                         CreatableTopic::name,
                         topic -> create(topic, request, call),

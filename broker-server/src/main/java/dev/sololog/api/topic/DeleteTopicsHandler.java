@@ -1,6 +1,7 @@
 package dev.sololog.api.topic;
 
 import dev.sololog.api.Replies;
+import dev.sololog.group.TopicRef;
 import dev.sololog.metadata.Topic;
 import dev.sololog.metadata.TopicAdmin;
 import dev.sololog.network.Access;
@@ -39,7 +40,7 @@ public record DeleteTopicsHandler(TopicAdmin admin) implements Handler<DeleteTop
         request.topicNames().forEach(name -> asked.add(new DeleteTopicState().name(name)));
         return Replies.eachUnlessRepeated(
                         asked,
-                        topic -> topic.name() == null ? topic.topicId() : topic.name(),
+                        topic -> topic.name() == null ? TopicRef.withId(topic.topicId()) : TopicRef.named(topic.name()),
                         topic -> delete(topic, call),
                         (topic, deleted) ->
                                 new DeletableTopicResult().name(deleted.name()).topicId(deleted.id()),
