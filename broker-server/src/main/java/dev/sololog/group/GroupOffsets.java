@@ -21,7 +21,7 @@ final class GroupOffsets {
 
     private long bytes;
 
-    /** A rough figure for the heap that the committed ones take. */
+    /** A rough figure for the heap that they take, committed and staged. */
     long bytes() {
         return bytes;
     }
@@ -29,6 +29,18 @@ final class GroupOffsets {
     /** What putting this offset, or removing it if null, would add to {@link #bytes}. */
     long growth(OffsetKey key, @Nullable StoredOffset stored) {
         return bytesOf(key, stored) - bytesOf(key, get(key));
+    }
+
+    /**
+     * What staging this offset needs of the bound. One transaction at a time may count on the room of the offset that it
+     * will replace, so that at the bound offsets still move.
+     */
+    long stagedGrowth(long producerId, OffsetKey key, StoredOffset stored) {
+        Entry own = stagedByProducer.getOrDefault(producerId, Map.of()).get(key);
+        if (own != null) {
+            return bytesOf(key, stored) - bytesOf(key, own.stored());
+        }
+        return isStaged(key) ? bytesOf(key, stored) : growth(key, stored);
     }
 
     private static long bytesOf(OffsetKey key, @Nullable StoredOffset stored) {
@@ -76,20 +88,27 @@ final class GroupOffsets {
     void remove(OffsetKey key) {
         bytes += growth(key, null);
         committed.remove(key);
-        stagedByProducer.values().forEach(staged -> staged.remove(key));
+        stagedByProducer.values().forEach(staged -> unstage(key, staged.remove(key)));
         stagedByProducer.values().removeIf(Map::isEmpty);
     }
 
     void stage(long producerId, OffsetKey key, StoredOffset stored, long logOffset) {
-        stagedByProducer.computeIfAbsent(producerId, id -> new HashMap<>()).put(key, new Entry(stored, logOffset));
+        Map<OffsetKey, Entry> staged = stagedByProducer.computeIfAbsent(producerId, id -> new HashMap<>());
+        bytes += bytesOf(key, stored);
+        unstage(key, staged.put(key, new Entry(stored, logOffset)));
+    }
+
+    private void unstage(OffsetKey key, @Nullable Entry entry) {
+        bytes -= entry == null ? 0 : bytesOf(key, entry.stored());
     }
 
     void endTransaction(long producerId, boolean commit) {
         Map<OffsetKey, Entry> staged = stagedByProducer.remove(producerId);
-        if (staged != null && commit) {
+        if (staged != null) {
             staged.forEach((key, entry) -> {
+                unstage(key, entry);
                 Entry current = committed.get(key);
-                if (current == null || current.logOffset() < entry.logOffset()) {
+                if (commit && (current == null || current.logOffset() < entry.logOffset())) {
                     put(key, entry.stored(), entry.logOffset());
                 }
             });

@@ -152,7 +152,9 @@ final class GroupStore implements StateMachine {
         }
         Group group = groups.computeIfAbsent(in.readString(false), Group::new);
         OffsetKey key = OffsetKey.read(in);
+        offsetBytes -= group.offsets.bytes();
         group.offsets.stage(producerId, key, readOffset(key, value), offset);
+        offsetBytes += group.offsets.bytes();
         stagedByProducer.computeIfAbsent(producerId, id -> new HashSet<>()).add(group);
     }
 

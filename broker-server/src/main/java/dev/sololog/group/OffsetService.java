@@ -1,5 +1,7 @@
 package dev.sololog.group;
 
+import static dev.sololog.protocol.record.RecordBatch.NO_PRODUCER_ID;
+
 import dev.sololog.group.TopicCatalog.Topic;
 import dev.sololog.group.assign.Partition;
 import dev.sololog.protocol.ApiException;
@@ -36,7 +38,7 @@ final class OffsetService {
 
     List<ErrorCode> commit(Caller caller, MemberRef member, List<Commit> commits, long retentionMs) {
         Group group = store.group(member.groupId());
-        Checked checked = check(caller, group, member, commits, retentionMs, false);
+        Checked checked = check(caller, group, member, commits, retentionMs, NO_PRODUCER_ID);
         if (group.rebalancer != null) {
             group.rebalancer.keepAlive(member.memberId());
         }
@@ -46,18 +48,14 @@ final class OffsetService {
 
     List<ErrorCode> stage(Caller caller, MemberRef member, List<Commit> commits, long producerId, short epoch) {
         Group group = store.group(member.groupId());
-        Checked checked = check(caller, group, member, commits, StoredOffset.DEFAULT_RETENTION, true);
+        Checked checked = check(caller, group, member, commits, StoredOffset.DEFAULT_RETENTION, producerId);
         store.writeStaged(group, checked.records(), producerId, epoch);
         return checked.errors();
     }
 
     private Checked check(
-            Caller caller,
-            Group group,
-            MemberRef member,
-            List<Commit> commits,
-            long retentionMs,
-            boolean transactional) {
+            Caller caller, Group group, MemberRef member, List<Commit> commits, long retentionMs, long producerId) {
+        boolean transactional = producerId != NO_PRODUCER_ID;
         Names.checkLength("group id", group.id, ErrorCode.INVALID_GROUP_ID);
         List<ErrorCode> errors = new ArrayList<>();
         // By partition, so that a request which repeats one cannot make a batch many times its own size.
@@ -76,7 +74,10 @@ final class OffsetService {
                         topic.id(), commit.offset(), commit.leaderEpoch(), commit.metadata(), nowMs, retentionMs);
                 OffsetKey key = new OffsetKey(topic.name(), commit.partition());
                 records.put(new Partition(topic.id(), commit.partition()), key.commit(group, stored));
-                moreBytes += Math.max(0, group.offsets.growth(key, stored));
+                long growth = transactional
+                        ? group.offsets.stagedGrowth(producerId, key, stored)
+                        : group.offsets.growth(key, stored);
+                moreBytes += Math.max(0, growth);
             }
         }
         if (errors.isEmpty() || !errors.stream().allMatch(ErrorCode.TOPIC_AUTHORIZATION_FAILED::equals)) {

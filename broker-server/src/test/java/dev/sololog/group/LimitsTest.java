@@ -11,6 +11,7 @@ import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.JoinGroupRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -58,8 +59,7 @@ class LimitsTest {
 
     @Test
     void membersShareABoundedAmountOfHeap() {
-        GroupSettings usual = GroupSettings.of(BrokerConfig.of(Map.of()));
-        Rig rig = new Rig(new GroupSettings(10, 1_500_000, usual.classic(), usual.consumer(), usual.offsets()));
+        Rig rig = withHeap(1_500_000);
         ClassicClient first = new ClassicClient(rig);
         ClassicClient second = new ClassicClient(rig);
         first.metadata = new byte[ClassicProtocol.MAX_MEMBER_DATA_BYTES + 1];
@@ -77,8 +77,7 @@ class LimitsTest {
 
     @Test
     void atTheHeapLimitOffsetsStillMoveButNoneIsAdded() {
-        GroupSettings usual = GroupSettings.of(BrokerConfig.of(Map.of()));
-        Rig rig = new Rig(new GroupSettings(10, 300, usual.classic(), usual.consumer(), usual.offsets()));
+        Rig rig = withHeap(300);
         MemberRef tool = MemberRef.outsider(Rig.GROUP);
         rig.topic("t", 1);
         rig.topic("u", 1);
@@ -89,6 +88,43 @@ class LimitsTest {
         assertThat(rig.commit(tool, "t", 2)).isEqualTo(ErrorCode.NONE);
         rig.deleteTopic("t");
         assertThat(rig.commit(tool, "u", 1)).isEqualTo(ErrorCode.NONE);
+    }
+
+    @Test
+    void stagedOffsetsCountUntilTheirTransactionEnds() {
+        Rig rig = withHeap(300);
+        rig.topic("t", 1);
+        rig.topic("u", 1);
+        done(stage(rig, "t", 1));
+        done(stage(rig, "t", 1));
+        rig.restartUncompacted();
+        assertThat(error(stage(rig, "u", 1))).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        assertThat(error(stage(rig, "t", 2))).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        done(rig.groups.endTransaction(1, (short) 0, false));
+        done(stage(rig, "u", 2));
+        done(rig.groups.deleteGroup(CALLER, Rig.GROUP));
+        assertThat(rig.commit(MemberRef.outsider(Rig.GROUP), "t", 1)).isEqualTo(ErrorCode.NONE);
+    }
+
+    @Test
+    void atTheHeapLimitOneTransactionAtATimeMovesAnOffset() {
+        Rig rig = withHeap(300);
+        rig.topic("t", 1);
+        assertThat(rig.commit(MemberRef.outsider(Rig.GROUP), "t", 0)).isEqualTo(ErrorCode.NONE);
+        done(stage(rig, "t", 1));
+        assertThat(error(stage(rig, "t", 2))).isEqualTo(ErrorCode.POLICY_VIOLATION);
+        done(rig.groups.endTransaction(1, (short) 0, true));
+        done(stage(rig, "t", 2));
+    }
+
+    private static Rig withHeap(long maxBytes) {
+        GroupSettings usual = GroupSettings.of(BrokerConfig.of(Map.of()));
+        return new Rig(new GroupSettings(10, maxBytes, usual.classic(), usual.consumer(), usual.offsets()));
+    }
+
+    private static CompletableFuture<?> stage(Rig rig, String topic, long producerId) {
+        return rig.groups.stageOffsets(
+                CALLER, MemberRef.outsider(Rig.GROUP), Rig.at(topic, 0, 1), producerId, (short) 0);
     }
 
     @Test
