@@ -53,16 +53,21 @@ final class Courier {
         return new Intent(target.id(), producerId, moves);
     }
 
+    /** Leaves a failed round its producer id, since a later round's sequences would pass for its own. */
+    void retireProducerOf(Intent failed) {
+        if (failed.producerId() == producerId) {
+            producerId = RecordBatch.NO_PRODUCER_ID;
+        }
+    }
+
     /** Appends what the target lacks of the intent, and makes all of it durable. */
     void deliver(Intent intent, Topic target, Map<Place, Parcel> parcels) throws IOException {
-        Map<Integer, List<Move>> byPartition =
-                intent.moves().stream().collect(Collectors.groupingBy(Move::targetPartition));
         List<Log> logs = new ArrayList<>();
-        for (Map.Entry<Integer, List<Move>> partition : byPartition.entrySet()) {
+        for (Map.Entry<Integer, List<Move>> partition :
+                undelivered(intent, target).entrySet()) {
             Log log = target.log(partition.getKey());
             List<Move> moves = partition.getValue();
-            int lastStored = log.producer(intent.producerId()).lastSequence();
-            int next = moves.stream().map(Move::sequence).toList().indexOf(lastStored) + 1;
+            int next = 0;
             while (next < moves.size()) {
                 RecordBatch batch =
                         batchOf(moves.subList(next, moves.size()), intent.producerId(), target.rules(), parcels);
@@ -72,6 +77,25 @@ final class Courier {
             logs.add(log);
         }
         store.syncNow(logs);
+    }
+
+    /** Makes durable what the target has of the intent, and gives the rest, in order for each of its partitions. */
+    List<Move> breakOff(Intent intent, Topic target) throws IOException {
+        store.syncNow(target.logs());
+        return undelivered(intent, target).values().stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** For each partition that the intent names, the moves that it lacks. */
+    private static Map<Integer, List<Move>> undelivered(Intent intent, Topic target) {
+        Map<Integer, List<Move>> byPartition = intent.moves().stream()
+                .collect(Collectors.groupingBy(Move::targetPartition, HashMap::new, Collectors.toList()));
+        byPartition.replaceAll((partition, moves) -> {
+            int lastStored = target.log(partition).producer(intent.producerId()).lastSequence();
+            return moves.subList(moves.stream().map(Move::sequence).toList().indexOf(lastStored) + 1, moves.size());
+        });
+        return byPartition;
     }
 
     /** A batch of the first moves. It always takes one: a record that was accepted once is never refused. */

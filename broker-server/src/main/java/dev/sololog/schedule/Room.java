@@ -87,10 +87,19 @@ final class Room {
         if (target == null) {
             return false;
         }
-        List<Place> places = open.moves().stream().map(Move::source).toList();
+        boolean repeatable = original != null && open.moves().stream().allMatch(this::hasSourceOf);
+        List<Move> moves = repeatable || original == null ? open.moves() : courier.breakOff(open, original);
+        List<Place> places =
+                moves.stream().filter(this::hasSourceOf).map(Move::source).toList();
         Map<Place, Parcel> parcels = Parcel.readAll(topic, places);
-        carryOut(original != null ? open : courier.plan(target, inOrder(places, parcels)), Map.of(), target, parcels);
+        carryOut(repeatable ? open : courier.plan(target, inOrder(places, parcels)), Map.of(), target, parcels);
         return true;
+    }
+
+    /** Records can be deleted while the topic is, for a time, no waiting room. */
+    private boolean hasSourceOf(Move move) {
+        return move.source().offset()
+                >= topic.log(move.source().partition()).offsets().start();
     }
 
     /** Runs one round, and returns how many records it delivered. */
@@ -151,9 +160,14 @@ final class Room {
 
     private void carryOut(Intent intent, Map<LogId, Progress> progress, Topic target, Map<Place, Parcel> parcels)
             throws IOException {
-        state.commit(topic.id(), progress, intent);
-        courier.deliver(intent, target, parcels);
-        state.commit(topic.id(), Map.of(), null);
+        try {
+            state.commit(topic.id(), progress, intent);
+            courier.deliver(intent, target, parcels);
+            state.commit(topic.id(), Map.of(), null);
+        } catch (IOException | RuntimeException e) {
+            courier.retireProducerOf(intent);
+            throw e;
+        }
     }
 
     /** Lets retention have the records below the oldest pending one. To be called with no round open. */
