@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,41 +24,64 @@ final class Orphans {
 
     private record Part(long producerId, LogId log) {}
 
+    private record Orphan(Log log, ProducerState producer) {}
+
     private Orphans() {}
 
-    /** Aborts all but the known ones. For start-up, when no transaction can begin meanwhile. */
-    static CompletableFuture<Void> abort(List<Transaction> known, Topics topics, Participants participants) {
-        Set<Part> knownParts = new HashSet<>();
-        for (Transaction transaction : known) {
-            Producer writer = transaction.phase().isDecided() ? transaction.marker() : transaction.holder();
-            transaction.logs().forEach(log -> knownParts.add(new Part(writer.id(), log)));
+    /**
+     * For start-up, under the coordinator's lock. An id whose record lacks a part of its transaction is forgotten at once,
+     * and all the parts are aborted, or its producer could go on to commit the others.
+     */
+    static CompletableFuture<Void> abort(TransactionStore store, Topics topics, Participants participants) {
+        Set<Long> producerIds = find(store, topics).stream()
+                .map(orphan -> orphan.producer().id())
+                .collect(Collectors.toSet());
+        if (producerIds.isEmpty()) {
+            return Turns.DONE;
         }
-        List<CompletableFuture<?>> markers = new ArrayList<>();
+        return Turns.DONE
+                .thenCompose(start -> {
+                    store.forget(transaction -> !transaction.phase().isDecided()
+                            && producerIds.contains(transaction.holder().id()));
+                    List<Orphan> orphans = find(store, topics);
+                    return store.durable()
+                            .thenCompose(forgotten -> CompletableFuture.allOf(orphans.stream()
+                                    .map(orphan -> abort(orphan, participants))
+                                    .toArray(CompletableFuture<?>[]::new)));
+                })
+                .exceptionally(failure -> {
+                    LOG.warn(
+                            "A transaction stays open until the next start: {}",
+                            Errors.of(failure).getMessage());
+                    return null;
+                });
+    }
+
+    private static List<Orphan> find(TransactionStore store, Topics topics) {
+        Set<Part> known = new HashSet<>();
+        for (Transaction transaction : store.all()) {
+            Producer writer = transaction.phase().isDecided() ? transaction.marker() : transaction.holder();
+            transaction.logs().forEach(log -> known.add(new Part(writer.id(), log)));
+        }
+        List<Orphan> orphans = new ArrayList<>();
         for (Topic topic : topics.all()) {
             for (Log log : topic.logs()) {
                 for (ProducerState producer : log.producers()) {
-                    if (producer.isInTransaction() && !knownParts.contains(new Part(producer.id(), log.id()))) {
-                        markers.add(abort(log, producer, participants));
+                    if (producer.isInTransaction() && !known.contains(new Part(producer.id(), log.id()))) {
+                        orphans.add(new Orphan(log, producer));
                     }
                 }
             }
         }
-        return CompletableFuture.allOf(markers.toArray(CompletableFuture<?>[]::new));
+        return orphans;
     }
 
-    private static CompletableFuture<?> abort(Log log, ProducerState producer, Participants participants) {
+    private static CompletableFuture<?> abort(Orphan orphan, Participants participants) {
+        ProducerState producer = orphan.producer();
         LOG.warn(
                 "Aborting the transaction at offset {} of {}, as no transactional id accounts for it",
                 producer.transactionStart(),
-                log.name());
-        return participants
-                .mark(log.id(), new Producer(producer.id(), producer.epoch()), false)
-                .exceptionally(failure -> {
-                    LOG.warn(
-                            "The transaction in {} stays open until the next start: {}",
-                            log.name(),
-                            Errors.of(failure).getMessage());
-                    return null;
-                });
+                orphan.log().name());
+        return participants.mark(orphan.log().id(), new Producer(producer.id(), producer.epoch()), false);
     }
 }

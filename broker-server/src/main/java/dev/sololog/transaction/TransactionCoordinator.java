@@ -70,12 +70,11 @@ public final class TransactionCoordinator implements Admissions.Registrar, AutoC
     public CompletableFuture<Void> start() {
         return turns.after(Turns.DONE, () -> {
             expiry.start();
-            List<Transaction> open = store.all().stream()
-                    .filter(transaction -> transaction.phase().isOpen())
-                    .toList();
             List<CompletableFuture<?>> ended = new ArrayList<>();
-            ended.add(Orphans.abort(open, topics, participants));
-            open.forEach(transaction -> ended.add(endings.resume(transaction)));
+            ended.add(Orphans.abort(store, topics, participants));
+            store.all().stream()
+                    .filter(transaction -> transaction.phase().isOpen())
+                    .forEach(transaction -> ended.add(endings.resume(transaction)));
             return CompletableFuture.allOf(ended.toArray(CompletableFuture<?>[]::new));
         });
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,6 +65,13 @@ final class TransactionStore implements StateMachine {
 
     CompletableFuture<Void> durable() {
         return log.durable();
+    }
+
+    void forget(Predicate<Transaction> which) {
+        log.append(byId.values().stream()
+                .filter(stored -> which.test(stored.transaction()))
+                .map(TransactionStore::removal)
+                .toList());
     }
 
     /** Forgets some of the ids that have been idle for too long, and returns whether there may be more. */

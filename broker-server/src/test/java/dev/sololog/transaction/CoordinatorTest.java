@@ -319,6 +319,29 @@ class CoordinatorTest {
         assertThat(broker.offset()).isEqualTo(FetchedOffset.none(0, NONE));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aTransactionWhoseLatestRecordWasLostCannotCommitInPart(int protocol) {
+        SimulatedProducer producer = producer("id", protocol);
+        producer.stage(7);
+        Transaction older = broker.finish(broker.services.transactions().read(store -> store.find("id")));
+        producer.write("a");
+        broker.finish(broker.services.transactions().read(store -> {
+            store.write(older);
+            return older;
+        }));
+        broker.sync();
+
+        broker.cutPowerAndStart();
+
+        assertThat(broker.outcome(producer.askToEnd(true))).isEqualTo(INVALID_PRODUCER_ID_MAPPING);
+        assertThat(broker.offset()).isEqualTo(FetchedOffset.none(0, NONE));
+        SimulatedProducer next = producer("id", protocol);
+        next.write("b");
+        next.end(true);
+        assertThat(broker.committed(0)).containsExactly("b");
+    }
+
     @Test
     void aRecordOfALaterReleaseStopsStartUp() {
         Log states = broker.services.topics().require(TopicNames.TRANSACTIONS).log(0);
