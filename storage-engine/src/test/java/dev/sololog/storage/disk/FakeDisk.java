@@ -4,10 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.SyncFailedException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
@@ -70,23 +66,21 @@ public final class FakeDisk implements Disk {
         }
     }
 
-    private interface Effect<T> {
+    interface Effect<T> {
         T run() throws IOException;
     }
 
     private final Random random;
-    private final FakeDirectory root = new FakeDirectory();
+    private final FakeVolume volume = new FakeVolume();
     private final Set<Path> locks = new HashSet<>();
     private final Set<SyncKind> ignoredSyncs = new HashSet<>();
-    private final Set<Handle> handles = new HashSet<>();
+    private final Set<FakeHandle> handles = new HashSet<>();
     private volatile Consumer<Operation> hook = operation -> {};
     private Predicate<Operation> refused = operation -> false;
     private Predicate<Operation> failingSync = operation -> false;
     private long operations;
     private long stopAtOperation = Long.MAX_VALUE;
     private Runnable stop;
-    private long capacityBytes = 1L << 40;
-    private long usedBytes;
     private boolean down;
 
     public FakeDisk(long seed) {
@@ -96,8 +90,7 @@ public final class FakeDisk implements Disk {
     /** Ends the process, and loses any part of what is unsynced. */
     public synchronized void cutPower() {
         kill();
-        root.cutPower(random);
-        usedBytes = root.sizeBytes();
+        volume.cutPower(random);
     }
 
     /** Ends the process, as {@code kill -9} does. The page cache survives, and a later power cut may still lose it. */
@@ -105,7 +98,7 @@ public final class FakeDisk implements Disk {
         down = true;
         stopAtOperation = Long.MAX_VALUE;
         locks.clear();
-        List.copyOf(handles).forEach(Handle::close);
+        List.copyOf(handles).forEach(FakeHandle::close);
     }
 
     /** Lets that many more operations succeed, and cuts the power in place of the next. */
@@ -145,7 +138,7 @@ public final class FakeDisk implements Disk {
 
     /** Resizes the volume so that this much is free. A deleted file takes space until it is closed. */
     public synchronized void setUsableBytes(long bytes) {
-        capacityBytes = usedBytes + bytes;
+        volume.setUsableBytes(bytes);
     }
 
     /** Calls off all coming faults, and makes room. */
@@ -153,7 +146,7 @@ public final class FakeDisk implements Disk {
         stopAtOperation = Long.MAX_VALUE;
         failingSync = operation -> false;
         refused = operation -> false;
-        capacityBytes = 1L << 40;
+        volume.makeRoom();
     }
 
     /** Runs the hook before each operation; for a sync, once that has chosen its bytes, so later writes miss it. */
@@ -171,17 +164,12 @@ public final class FakeDisk implements Disk {
 
     /** All files in a folder and below it, in order. */
     public synchronized List<Path> filesUnder(Path path) {
-        return find(path) instanceof FakeDirectory directory
-                ? directory.names().stream()
-                        .sorted()
-                        .flatMap(name -> filesUnder(path.resolve(name)).stream())
-                        .toList()
-                : List.of(path);
+        return volume.filesUnder(path);
     }
 
     /** What a read would find. It counts as no operation. */
     public synchronized byte[] contentOf(Path path) {
-        FakeFile file = (FakeFile) find(path);
+        FakeFile file = (FakeFile) volume.find(path);
         ByteBuffer content = ByteBuffer.allocate((int) file.sizeBytes());
         file.read(content, 0);
         return content.array();
@@ -189,26 +177,18 @@ public final class FakeDisk implements Disk {
 
     @Override
     public DiskFile open(Path path) throws IOException {
-        return perform(Action.OPEN, path, () -> {
-            if (find(path) == null) {
-                add(path, new FakeFile());
-            }
-            if (!(find(path) instanceof FakeFile file)) {
-                throw new IOException(path + ": Is a directory");
-            }
-            return new Handle(path, file);
-        });
+        return perform(Action.OPEN, path, () -> handleOn(path, volume.open(path)));
     }
 
     @Override
     public synchronized boolean exists(Path path) {
-        return find(path) != null;
+        return volume.find(path) != null;
     }
 
     @Override
     public List<String> list(Path path) throws IOException {
         return perform(Action.LIST, path, () -> {
-            List<String> names = directory(path).names();
+            List<String> names = volume.directory(path).names();
             Collections.shuffle(names, random);
             return names;
         });
@@ -216,12 +196,7 @@ public final class FakeDisk implements Disk {
 
     @Override
     public void createDirectory(Path path) throws IOException {
-        perform(Action.CREATE_DIRECTORY, path, () -> {
-            if (find(path) != null) {
-                throw new FileAlreadyExistsException(path.toString());
-            }
-            return add(path, new FakeDirectory());
-        });
+        perform(Action.CREATE_DIRECTORY, path, () -> volume.createDirectory(path));
     }
 
     @Override
@@ -229,78 +204,49 @@ public final class FakeDisk implements Disk {
         if (!from.getParent().equals(to.getParent())) {
             throw new UnsupportedOperationException("Only renames within one directory are modelled");
         }
-        perform(Action.RENAME, from, () -> {
-            FakeNode node = find(from);
-            if (node == null) {
-                throw new NoSuchFileException(from.toString());
-            }
-            unlinked(find(to));
-            directory(to.getParent()).link(nameOf(to), node);
-            return node;
-        });
+        perform(Action.RENAME, from, () -> volume.rename(from, to));
     }
 
     @Override
     public void delete(Path path) throws IOException {
-        perform(Action.DELETE, path, () -> {
-            FakeNode node = find(path);
-            if (node instanceof FakeDirectory directory && !directory.names().isEmpty()) {
-                throw new IOException(path + ": Directory not empty");
-            }
-            if (node != null) {
-                unlinked(node);
-                directory(path.getParent()).unlink(nameOf(path));
-            }
-            return node;
-        });
+        perform(Action.DELETE, path, () -> volume.delete(path));
     }
 
     @Override
     public void syncDirectory(Path path) throws IOException {
         Operation operation = new Operation(Action.SYNC_DIRECTORY, path);
-        perform(operation.action(), path, () -> sync(operation, directory(path)));
+        perform(operation.action(), path, () -> sync(operation, volume.directory(path)));
     }
 
     @Override
     public synchronized Closeable tryLock(Path file) throws IOException {
         open(file).close();
-        Handle holder = new Handle(file, (FakeFile) find(file));
+        FakeHandle holder = handleOn(file, (FakeFile) volume.find(file));
         if (!locks.add(file)) {
             holder.close();
             return null;
         }
-        return () -> unlock(holder);
+        return () -> unlock(file, holder);
     }
 
-    private synchronized void unlock(Handle holder) {
+    private synchronized void unlock(Path file, FakeHandle holder) {
         if (handles.contains(holder)) {
-            locks.remove(holder.path);
+            locks.remove(file);
             holder.close();
         }
     }
 
     @Override
     public synchronized Space space(Path directory) {
-        return new Space(capacityBytes, usableBytes());
+        return volume.space();
     }
 
     @Override
     public synchronized long sizeOfTree(Path path) throws IOException {
-        if (find(path) instanceof FakeFile file) {
-            return file.sizeBytes();
-        }
-        long size = 0;
-        for (String name : directory(path).names()) {
-            size += sizeOfTree(path.resolve(name));
-        }
-        return size;
+        return volume.sizeOfTree(path);
     }
 
-    private long usableBytes() {
-        return Math.max(0, capacityBytes - usedBytes);
-    }
-
-    private <T> T perform(Action action, Path path, Effect<T> effect) throws IOException {
+    <T> T perform(Action action, Path path, Effect<T> effect) throws IOException {
         Operation operation = new Operation(action, path);
         if (!operation.isSync()) {
             hook.accept(operation);
@@ -321,7 +267,7 @@ public final class FakeDisk implements Disk {
         return result;
     }
 
-    private FakeNode sync(Operation operation, FakeNode node) throws SyncFailedException {
+    FakeNode sync(Operation operation, FakeNode node) throws SyncFailedException {
         if (failingSync.test(operation)) {
             failingSync = later -> false;
             node.failSync(random);
@@ -333,135 +279,13 @@ public final class FakeDisk implements Disk {
         return node;
     }
 
-    private FakeNode add(Path path, FakeNode node) throws IOException {
-        FakeDirectory parent = directory(path.getParent());
-        if (usableBytes() == 0) {
-            throw noSpace();
-        }
-        parent.link(nameOf(path), node);
-        return node;
+    void closed(FakeHandle handle) {
+        handles.remove(handle);
     }
 
-    private void unlinked(FakeNode node) {
-        if (node instanceof FakeFile file) {
-            release(file);
-        }
-    }
-
-    private void release(FakeFile file) {
-        if (--file.references == 0) {
-            usedBytes -= file.sizeBytes();
-        }
-    }
-
-    private FakeNode find(Path path) {
-        FakeNode node = root;
-        for (Path name : path.toAbsolutePath()) {
-            node = node instanceof FakeDirectory directory ? directory.get(name.toString()) : null;
-        }
-        return node;
-    }
-
-    private FakeDirectory directory(Path path) throws NoSuchFileException {
-        if (find(path) instanceof FakeDirectory directory) {
-            return directory;
-        }
-        throw new NoSuchFileException(path.toString());
-    }
-
-    private static String nameOf(Path path) {
-        return path.getFileName().toString();
-    }
-
-    private static IOException noSpace() {
-        return new IOException("No space left on device");
-    }
-
-    private final class Handle implements DiskFile {
-        private final Path path;
-        private final FakeFile file;
-
-        Handle(Path path, FakeFile file) {
-            this.path = path;
-            this.file = file;
-            file.references++;
-            handles.add(this);
-        }
-
-        private <T> T use(Action action, Effect<T> effect) throws IOException {
-            return perform(action, path, () -> {
-                requireOpen();
-                return effect.run();
-            });
-        }
-
-        private void requireOpen() throws ClosedChannelException {
-            if (!handles.contains(this)) {
-                throw new ClosedChannelException();
-            }
-        }
-
-        @Override
-        public int read(ByteBuffer into, long position) throws IOException {
-            return use(Action.READ, () -> file.read(into, (int) Math.min(position, Integer.MAX_VALUE)));
-        }
-
-        @Override
-        public void write(ByteBuffer from, long position) throws IOException {
-            use(Action.WRITE, () -> {
-                long before = file.sizeBytes();
-                int fitting = (int) Math.max(0, Math.min(from.remaining(), before + usableBytes() - position));
-                if (fitting > 0) {
-                    file.write(from, fitting, Math.toIntExact(position));
-                    usedBytes += file.sizeBytes() - before;
-                }
-                if (from.hasRemaining()) {
-                    throw noSpace();
-                }
-                return file;
-            });
-        }
-
-        @Override
-        public long size() throws IOException {
-            synchronized (FakeDisk.this) {
-                requireOpen();
-                return file.sizeBytes();
-            }
-        }
-
-        @Override
-        public void truncate(long size) throws IOException {
-            use(Action.TRUNCATE, () -> {
-                if (size < file.sizeBytes()) {
-                    usedBytes -= file.sizeBytes() - size;
-                    file.truncate((int) size);
-                }
-                return file;
-            });
-        }
-
-        @Override
-        public void sync() throws SyncFailedException {
-            try {
-                use(Action.SYNC, () -> FakeDisk.this.sync(new Operation(Action.SYNC, path), file));
-            } catch (IOException e) {
-                throw new SyncFailedException(e.getMessage());
-            }
-        }
-
-        @Override
-        public FileChannel channel() {
-            return null;
-        }
-
-        @Override
-        public void close() {
-            synchronized (FakeDisk.this) {
-                if (handles.remove(this)) {
-                    release(file);
-                }
-            }
-        }
+    private FakeHandle handleOn(Path path, FakeFile file) {
+        FakeHandle handle = new FakeHandle(this, volume, path, file);
+        handles.add(handle);
+        return handle;
     }
 }

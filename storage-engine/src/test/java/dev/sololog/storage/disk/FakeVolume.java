@@ -1,0 +1,157 @@
+package dev.sololog.storage.disk;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+
+/** The files of a {@link FakeDisk} by their paths, and the space that they take. Guarded by that disk's monitor. */
+final class FakeVolume {
+    private static final long AMPLE_BYTES = 1L << 40;
+
+    private final FakeDirectory root = new FakeDirectory();
+    private long capacityBytes = AMPLE_BYTES;
+    private long usedBytes;
+
+    void cutPower(Random random) {
+        root.cutPower(random);
+        usedBytes = root.sizeBytes();
+    }
+
+    void setUsableBytes(long bytes) {
+        capacityBytes = usedBytes + bytes;
+    }
+
+    void makeRoom() {
+        capacityBytes = AMPLE_BYTES;
+    }
+
+    Disk.Space space() {
+        return new Disk.Space(capacityBytes, usableBytes());
+    }
+
+    List<Path> filesUnder(Path path) {
+        return find(path) instanceof FakeDirectory directory
+                ? directory.names().stream()
+                        .sorted()
+                        .flatMap(name -> filesUnder(path.resolve(name)).stream())
+                        .toList()
+                : List.of(path);
+    }
+
+    long sizeOfTree(Path path) throws IOException {
+        return (find(path) instanceof FakeFile file ? file : directory(path)).sizeBytes();
+    }
+
+    FakeFile open(Path path) throws IOException {
+        if (find(path) == null) {
+            add(path, new FakeFile());
+        }
+        if (!(find(path) instanceof FakeFile file)) {
+            throw new IOException(path + ": Is a directory");
+        }
+        return file;
+    }
+
+    FakeNode createDirectory(Path path) throws IOException {
+        if (find(path) != null) {
+            throw new FileAlreadyExistsException(path.toString());
+        }
+        return add(path, new FakeDirectory());
+    }
+
+    FakeNode rename(Path from, Path to) throws IOException {
+        FakeNode node = find(from);
+        if (node == null) {
+            throw new NoSuchFileException(from.toString());
+        }
+        unlinked(find(to));
+        directory(to.getParent()).link(nameOf(to), node);
+        return node;
+    }
+
+    FakeNode delete(Path path) throws IOException {
+        FakeNode node = find(path);
+        if (node instanceof FakeDirectory directory && !directory.names().isEmpty()) {
+            throw new IOException(path + ": Directory not empty");
+        }
+        if (node != null) {
+            unlinked(node);
+            directory(path.getParent()).unlink(nameOf(path));
+        }
+        return node;
+    }
+
+    /** Writes as much as fits, and fails if that is not all. */
+    FakeFile write(FakeFile file, ByteBuffer from, long position) throws IOException {
+        long before = file.sizeBytes();
+        int fitting = (int) Math.max(0, Math.min(from.remaining(), before + usableBytes() - position));
+        if (fitting > 0) {
+            file.write(from, fitting, Math.toIntExact(position));
+            usedBytes += file.sizeBytes() - before;
+        }
+        if (from.hasRemaining()) {
+            throw noSpace();
+        }
+        return file;
+    }
+
+    FakeFile truncate(FakeFile file, long size) {
+        if (size < file.sizeBytes()) {
+            usedBytes -= file.sizeBytes() - size;
+            file.truncate((int) size);
+        }
+        return file;
+    }
+
+    private long usableBytes() {
+        return Math.max(0, capacityBytes - usedBytes);
+    }
+
+    private FakeNode add(Path path, FakeNode node) throws IOException {
+        FakeDirectory parent = directory(path.getParent());
+        if (usableBytes() == 0) {
+            throw noSpace();
+        }
+        parent.link(nameOf(path), node);
+        return node;
+    }
+
+    private void unlinked(FakeNode node) {
+        if (node instanceof FakeFile file) {
+            release(file);
+        }
+    }
+
+    void release(FakeFile file) {
+        if (--file.references == 0) {
+            usedBytes -= file.sizeBytes();
+        }
+    }
+
+    FakeNode find(Path path) {
+        FakeNode node = root;
+        for (Path name : path.toAbsolutePath()) {
+            node = node instanceof FakeDirectory directory ? directory.get(name.toString()) : null;
+        }
+        return node;
+    }
+
+    FakeDirectory directory(Path path) throws NoSuchFileException {
+        if (find(path) instanceof FakeDirectory directory) {
+            return directory;
+        }
+        throw new NoSuchFileException(path.toString());
+    }
+
+    private static String nameOf(Path path) {
+        return path.getFileName().toString();
+    }
+
+    private static IOException noSpace() {
+        return new IOException("No space left on device");
+    }
+}
