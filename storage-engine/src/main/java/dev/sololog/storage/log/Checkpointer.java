@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sololog.storage.disk.Folder;
 import dev.sololog.storage.journal.Journal;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
  * Moves the recovery points up, so that the journal's older file can be used again and recovery stays short. In order:
  * switch journal files; sync each changed log; record all logs atomically. Guarded by its own monitor.
  */
-final class Checkpointer {
+final class Checkpointer implements Closeable {
     private static final long BUSY_JOURNAL_BYTES = 256 * 1024;
 
     private final Folder root;
@@ -27,6 +28,8 @@ final class Checkpointer {
     private long recordedGeneration;
     private long bytesAtLast;
     private long lastMs;
+    /** Before recovery ends, and once the logs close, a checkpoint would leave out logs that still need the journal. */
+    private boolean open;
 
     Checkpointer(
             Folder root,
@@ -57,7 +60,7 @@ final class Checkpointer {
             if (journal.generation() == recordedGeneration && hasRoomForJournal()) {
                 journal.prepareNext(config.sizes().journalBytes());
             }
-            checkpoint(false);
+            checkpoint();
         }
     }
 
@@ -75,27 +78,44 @@ final class Checkpointer {
 
     synchronized void checkpointStartOf(Log log) throws IOException {
         if (log.sync().checkpointedStartOffset() < log.state().startOffset()) {
-            checkpoint(false);
+            checkpoint();
         }
     }
 
     synchronized void scrubJournal() throws IOException {
         for (int file = 0; file < 2; file++) {
-            checkpoint(false);
+            checkpoint();
             journal.scrubIdle();
         }
     }
 
     /** Expires no producer: after a long stop, the broker's own still have appends to finish. */
     synchronized void checkpointRecovered() throws IOException {
-        checkpoint(false, Long.MIN_VALUE);
+        write(false, Long.MIN_VALUE);
+        open = true;
     }
 
-    synchronized void checkpoint(boolean clean) throws IOException {
-        checkpoint(clean, services.clock().wallMs() - config.producerExpiryMs());
+    synchronized void checkpoint() throws IOException {
+        if (!open) {
+            throw new IOException("The logs in " + root.path() + " are not open: the broker is starting or stopping");
+        }
+        write(false, expiredMs());
     }
 
-    private void checkpoint(boolean clean, long expiredMs) throws IOException {
+    /** Writes the last checkpoint, unless recovery never finished. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (open) {
+            open = false;
+            write(true, expiredMs());
+        }
+    }
+
+    private long expiredMs() {
+        return services.clock().wallMs() - config.producerExpiryMs();
+    }
+
+    private void write(boolean clean, long expiredMs) throws IOException {
         // After a failed attempt the other file is still needed.
         if (journal.generation() == recordedGeneration) {
             journal.nextGeneration();

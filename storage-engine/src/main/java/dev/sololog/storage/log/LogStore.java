@@ -171,7 +171,7 @@ public final class LogStore implements Closeable {
     }
 
     public void checkpoint() throws IOException {
-        checkpointer.checkpoint(false);
+        checkpointer.checkpoint();
     }
 
     /** Runs a sync round for these logs on this thread, which must be one that may block. */
@@ -222,11 +222,9 @@ public final class LogStore implements Closeable {
     public void close() throws IOException {
         backgroundLoop.close();
         syncLoop.close();
-        try (journal) {
-            if (unrecovered == null) {
-                services.rounds().step();
-                checkpointer.checkpoint(true);
-            }
+        try (journal;
+                checkpointer) {
+            services.rounds().step();
         } finally {
             logs.values().forEach(Log::close);
         }

@@ -8,6 +8,7 @@ import static dev.sololog.storage.log.Fixtures.relaxed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchIOException;
 
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.storage.disk.FakeDisk;
@@ -288,6 +289,35 @@ class DurabilityTest {
                     .containsExactly("first", "second");
             assertThat(store.log("t").reader().damage()).isEmpty();
         }
+    }
+
+    @Test
+    void aCheckpointAfterAFailedCloseLosesNothing() throws IOException {
+        for (int seed = 0; seed < 10; seed++) {
+            open(seed);
+            store.create("t", durable(1000, KEEP));
+            store.put("t", "k", "acknowledged");
+            disk.failNextSync(sync -> true);
+            assertThatThrownBy(store::close).isInstanceOf(IOException.class);
+            IOException refusal = catchIOException(store.store()::checkpoint);
+            cutPower();
+            assertThat(Fetched.all(store.log("t"))).hasSize(1);
+            assertThat(refusal).hasMessageContaining("not open");
+        }
+    }
+
+    @Test
+    void noCheckpointForgetsTheLogsThatAreYetToBeRecovered() throws IOException {
+        store.create("t", durable(1000, KEEP));
+        store.put("t", "k", "acknowledged");
+        disk.cutPower();
+        disk.restart();
+        Folder root = new Folder(disk, Path.of("/"));
+        try (LogStore recovering = new LogStore(root, Fixtures.STORE, store.clock, new SplittableRandom(1))) {
+            assertThatThrownBy(recovering::checkpoint).hasMessageContaining("not open");
+        }
+        cutPower();
+        assertThat(Fetched.all(store.log("t"))).hasSize(1);
     }
 
     @Test

@@ -73,6 +73,25 @@ class ProducerRulesTest {
     }
 
     @Test
+    void aLongStopExpiresNoProducerBeforeItCanRepeatItsBatch() throws IOException {
+        send(from(1, 0, 0));
+        store.close();
+        store.clock.advance(EXPIRY_MS + 1);
+        store.open();
+        assertThat(send(from(1, 0, 0))).isEqualTo(0L);
+        store.store().checkpoint();
+        assertThat(store.log("t").producers()).isEmpty();
+    }
+
+    @Test
+    void aSecondCloseForgetsNoProducer() throws IOException {
+        send(from(1, 0, 0));
+        store.close();
+        store.restart();
+        assertThat(send(from(1, 0, 0))).isEqualTo(0L);
+    }
+
+    @Test
     void aHigherEpochBeginsAtZeroAndFencesTheLower() {
         send(from(1, 1, 0));
         assertThat(send(from(1, 2, 3))).isEqualTo(Reason.OUT_OF_ORDER_SEQUENCE);
