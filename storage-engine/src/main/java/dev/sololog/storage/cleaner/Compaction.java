@@ -1,6 +1,5 @@
 package dev.sololog.storage.cleaner;
 
-import dev.sololog.storage.disk.RetiredFileException;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.log.LogStore;
 import dev.sololog.storage.segment.Segment;
@@ -80,7 +79,8 @@ final class Compaction {
 
     private void compact(CompactionPlan plan) throws IOException {
         if (!beingCopied.add(plan.log())) {
-            throw new RetiredFileException(plan.log().home().folder().path());
+            throw new OvertakenException(
+                    "The eraser is at work on " + plan.log().name());
         }
         try {
             plan.carryOut(store, config.dedupeBufferBytes(), throttle, clock.wallMs(), random);

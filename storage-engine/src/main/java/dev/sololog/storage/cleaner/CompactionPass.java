@@ -52,8 +52,7 @@ final class CompactionPass {
                 .filter(source -> source.summary().baseOffset() < notedOffset)
                 .toList();
         long endOffset = sources.get(sources.size() - 1).summary().nextOffset();
-        BatchSieve sieve = new BatchSieve(
-                keys, aborted, notedOffset, endOffset, wallMs, log.config().cleanup());
+        BatchSieve sieve = new BatchSieve(keys, aborted, notedOffset, endOffset, wallMs, plan.policy());
         long bytesAfter = 0;
         for (List<Source> group : groups(sources)) {
             bytesAfter += rewrite(group, sieve);
@@ -109,6 +108,7 @@ final class CompactionPass {
                 throttle.spend((long) scanner.header().sizeInBytes() + keptBytes);
                 return true;
             });
+            plan.requireCurrent();
             copy.replace(
                     group.stream().map(Source::segment).toList(),
                     last.nextOffset(),

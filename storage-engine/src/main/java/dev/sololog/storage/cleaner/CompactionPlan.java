@@ -15,9 +15,11 @@ import java.util.random.RandomGenerator;
 /**
  * The part of a log that may be compacted now: its oldest segments, as far as they are closed, stable and old enough.
  *
+ * @param policy the settings that it was made under
  * @param firstDirtyOffset records from here on have not yet displaced older ones of their key
  */
-record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, double dirtyRatio) {
+record CompactionPlan(
+        Log log, LogConfig.Cleanup policy, List<Source> sources, long firstDirtyOffset, double dirtyRatio) {
     /** A segment to compact. */
     record Source(Segment segment, SegmentSummary summary) {}
 
@@ -27,6 +29,13 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
 
     long endOffset() {
         return sources.get(sources.size() - 1).summary().nextOffset();
+    }
+
+    /** A pass may wait and run for hours, and must not delete what newer settings would keep. */
+    void requireCurrent() throws OvertakenException {
+        if (!policy.compact() || !policy.equals(log.config().cleanup())) {
+            throw new OvertakenException("The settings of " + log.name() + " have changed");
+        }
     }
 
     void carryOut(LogStore store, long keyTableBytes, Throttle throttle, long wallMs, RandomGenerator random)
@@ -73,8 +82,8 @@ record CompactionPlan(Log log, List<Source> sources, long firstDirtyOffset, doub
             return Optional.empty();
         }
         long endOffset = sources.get(sources.size() - 1).summary().nextOffset();
-        return Optional.of(
-                new CompactionPlan(log, sources, firstDirtyOffset < 0 ? endOffset : firstDirtyOffset, dirtyRatio));
+        return Optional.of(new CompactionPlan(
+                log, policy, sources, firstDirtyOffset < 0 ? endOffset : firstDirtyOffset, dirtyRatio));
     }
 
     private static List<Source> cleanable(Log log, long wallMs, long minLagMs) throws IOException {

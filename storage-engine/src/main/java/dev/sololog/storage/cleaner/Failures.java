@@ -42,7 +42,7 @@ final class Failures {
         try {
             work.run();
             return true;
-        } catch (RetiredFileException | Throttle.AbortedException overtaken) {
+        } catch (OvertakenException | RetiredFileException | Throttle.AbortedException overtaken) {
             LOG.debug("{} of {} was overtaken", activity, log.name(), overtaken);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (!log.isDeleted()) {

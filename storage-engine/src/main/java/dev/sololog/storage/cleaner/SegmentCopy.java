@@ -2,7 +2,6 @@ package dev.sololog.storage.cleaner;
 
 import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.storage.disk.CachedFile;
-import dev.sololog.storage.disk.RetiredFileException;
 import dev.sololog.storage.log.Log;
 import dev.sololog.storage.segment.Segment;
 import dev.sololog.storage.segment.SegmentFile;
@@ -66,7 +65,7 @@ final class SegmentCopy implements Closeable {
         segment.file().sync();
         segment.seal();
         if (!log.pruner().swap(sources, segment)) {
-            throw new RetiredFileException(sources.get(0).file().path());
+            throw new OvertakenException(sources.get(0).file().path() + " can no longer be replaced");
         }
     }
 

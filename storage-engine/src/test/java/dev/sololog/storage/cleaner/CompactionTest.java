@@ -83,6 +83,20 @@ class CompactionTest {
     }
 
     @Test
+    void deletesNothingUnderSettingsThatHaveChangedSinceThePlan() throws IOException {
+        for (LogConfig changed : List.of(durable(1000, Fixtures.KEEP), policy(0, 60_000, NEVER))) {
+            open();
+            Log log = store.create("t", policy(0, 0, NEVER));
+            write("t", "a=1 a=2");
+            disk.onOperation(operation -> log.reconfigure(changed));
+            store.compact();
+            assertThat(content()).isEqualTo("0:a=1 1:a=2");
+            assertThat(store.cleaner().failures()).isEmpty();
+            assertThat(store.files("t")).noneMatch(name -> name.endsWith(".cleaned"));
+        }
+    }
+
+    @Test
     void waitsForTheDirtyRatio() throws IOException {
         store.create("t", policy(0.5, 0, NEVER));
         write("t", "a=1 b=1 c=1");
