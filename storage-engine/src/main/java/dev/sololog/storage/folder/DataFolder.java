@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A data folder, locked against other brokers until closed. It is made on first use: there is no format step. */
 public final class DataFolder implements Closeable {
-    public static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 1;
 
     private static final String META_FILE = "meta.properties";
     private static final String FORMAT_KEY = "sololog.format.version";
@@ -68,13 +68,14 @@ public final class DataFolder implements Closeable {
             if (!root.has(META_FILE)) {
                 return null;
             }
-            if (Integer.parseInt(meta.getProperty(FORMAT_KEY, "").strip()) > FORMAT_VERSION) {
+            int version = Integer.parseInt(meta.getProperty(FORMAT_KEY, "").strip());
+            if (version > FORMAT_VERSION) {
                 throw new DataFolderException("The data folder " + root.path() + " has format version " + format
                         + ", and this release reads up to " + FORMAT_VERSION + ". Use a newer Sololog.");
             }
             String clusterId = meta.getProperty("cluster.id", "").strip();
-            if (clusterId.isEmpty()) {
-                throw new IllegalArgumentException("no cluster id");
+            if (version < 1 || clusterId.isEmpty()) {
+                throw new IllegalArgumentException("no format version or no cluster id");
             }
             return new Identity(
                     clusterId, Integer.parseInt(meta.getProperty("node.id", "").strip()));

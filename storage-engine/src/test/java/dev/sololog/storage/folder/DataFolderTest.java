@@ -49,6 +49,7 @@ class DataFolderTest {
         "meta.properties, version=1;node.id=1;cluster.id=x, belongs to Apache Kafka",
         "recovery-point-offset-checkpoint, 0, belongs to Apache Kafka",
         "meta.properties, sololog.format.version=2, has format version 2",
+        "meta.properties, sololog.format.version=0;node.id=1;cluster.id=x, is damaged",
         "meta.properties, sololog.format.version=1;node.id=1, is damaged",
         "meta.properties, \\u12, is damaged"
     })
