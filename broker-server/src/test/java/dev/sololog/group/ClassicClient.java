@@ -49,7 +49,7 @@ final class ClassicClient {
         return WireWriter.toBytes(out -> {
             out.writeShort((short) 1);
             out.writeList(List.of(topics), false, (list, topic) -> list.writeString(topic, false));
-            out.writeNullableBytes(null, false);
+            out.writeLength(-1, false);
         });
     }
 

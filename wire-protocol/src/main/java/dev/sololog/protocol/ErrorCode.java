@@ -1,6 +1,6 @@
 package dev.sololog.protocol;
 
-/** The errors that a single broker can send, under Kafka's names. */
+/** The protocol's errors that bear on a single broker and its clients, under Kafka's names. */
 public enum ErrorCode {
     UNKNOWN_SERVER_ERROR(-1),
     NONE(0),

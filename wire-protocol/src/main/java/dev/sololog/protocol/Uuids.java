@@ -18,13 +18,4 @@ public final class Uuids {
                 ByteBuffer.allocate(BYTES).putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
         return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
     }
-
-    /** Throws {@link IllegalArgumentException} if the text is not an id. */
-    public static UUID fromBase64(String text) {
-        ByteBuffer bytes = ByteBuffer.wrap(Base64.getUrlDecoder().decode(text));
-        if (bytes.remaining() != BYTES) {
-            throw new IllegalArgumentException("'" + text + "' is not an id of 22 URL-safe Base64 characters");
-        }
-        return new UUID(bytes.getLong(), bytes.getLong());
-    }
 }

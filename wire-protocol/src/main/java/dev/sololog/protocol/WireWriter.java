@@ -106,14 +106,6 @@ public final class WireWriter {
         buffer.writeBytes(value);
     }
 
-    public void writeNullableBytes(byte @Nullable [] value, boolean compact) {
-        if (value == null) {
-            writeLength(-1, compact);
-        } else {
-            writeBytes(value, compact);
-        }
-    }
-
     /** Copies records that are in memory. Any others become a {@link Splice}, for the caller to send from their file. */
     public void writeRecords(Records records, boolean compact) {
         writeLength(records.sizeInBytes(), compact);

@@ -149,10 +149,8 @@ class WireTest {
     }
 
     @Test
-    void idsSurviveTheirSpelling() {
-        UUID id = new UUID(-5, -1);
-        assertThat(Uuids.fromBase64(Uuids.toBase64(id))).isEqualTo(id);
-        assertThatIllegalArgumentException().isThrownBy(() -> Uuids.fromBase64("orders"));
+    void idsAreSpelledAsKafkaSpellsThem() {
+        assertThat(Uuids.toBase64(new UUID(-5, -1))).isEqualTo(new org.apache.kafka.common.Uuid(-5, -1).toString());
     }
 
     private static String hex(Message message, int version) {

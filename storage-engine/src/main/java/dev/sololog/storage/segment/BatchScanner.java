@@ -21,7 +21,7 @@ public final class BatchScanner implements AutoCloseable {
     /** Enough for a usual batch and the stretch between the index entry and it. */
     private static final int ONE_BATCH_WINDOW_BYTES = 36 * 1024;
 
-    private static final int BYTES_PER_TURN = 64 * 1024;
+    private static final int GIVE_WAY_EVERY_BYTES = 64 * 1024;
 
     /** Knows which leader epoch wrote an offset. */
     public interface Epochs {
@@ -99,7 +99,7 @@ public final class BatchScanner implements AutoCloseable {
     /** A long scan seldom blocks, and a live request that needs its core would wait for the kernel's next tick. */
     @SuppressWarnings("ThreadPriorityCheck") // Only a hint: nothing depends on it but latency.
     private void giveWay() {
-        if (batchPosition / BYTES_PER_TURN != position / BYTES_PER_TURN) {
+        if (batchPosition / GIVE_WAY_EVERY_BYTES != position / GIVE_WAY_EVERY_BYTES) {
             Thread.yield();
         }
     }
@@ -218,7 +218,7 @@ public final class BatchScanner implements AutoCloseable {
     }
 
     /** Where the current batch begins. */
-    public long batchPosition() {
+    long batchPosition() {
         return batchPosition;
     }
 

@@ -16,7 +16,7 @@ public final class RecordBatch {
     public static final int CRC_START = 21;
 
     public static final long NO_PRODUCER_ID = -1;
-    public static final short NO_PRODUCER_EPOCH = -1;
+    static final short NO_PRODUCER_EPOCH = -1;
     public static final int NO_SEQUENCE = -1;
     public static final long NO_TIMESTAMP = -1;
 
@@ -110,7 +110,7 @@ public final class RecordBatch {
     }
 
     /** What the records' timestamps are relative to. After compaction it need not be the time of any record. */
-    public long baseTimestamp() {
+    long baseTimestamp() {
         return buffer.getLong(start + BASE_TIMESTAMP);
     }
 
