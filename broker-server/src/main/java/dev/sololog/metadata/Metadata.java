@@ -74,6 +74,7 @@ public final class Metadata {
         this.random = random;
         this.log = store.recover(LOG_ID, FOLDER, TopicPolicy.ofMetadataLog(config));
         log.markVital();
+        log.sync().syncRecovered(); // Or a power cut could take a topic's record, and leave the folders made for it.
         this.stateLog = new StoredStateLog(log, clock);
         stateLog.replay(state);
         this.users = state.users().snapshot();

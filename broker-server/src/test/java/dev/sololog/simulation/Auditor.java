@@ -107,6 +107,11 @@ final class Auditor {
             sent.require(!sent.promise.isOwed() || delivered.contains(sent.value), "was never delivered");
         }
         checkErased(world.broker.config.dataFolder());
+        assertThat(world.broker.disk.list(world.broker.config.dataFolder()))
+                .filteredOn(name -> name.matches(".*-\\d+"))
+                .as("the folders of partitions")
+                .isSubsetOf(
+                        world.services().store().logs().stream().map(Log::name).toList());
     }
 
     private void checkErased(Path path) throws IOException {

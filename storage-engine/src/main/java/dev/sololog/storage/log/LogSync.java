@@ -108,6 +108,13 @@ public final class LogSync {
         services.rounds().runAlone(List.of(log));
     }
 
+    /** Makes durable what recovery found, for an owner that must act on it before recovery's checkpoint. */
+    public void syncRecovered() throws IOException {
+        if (isPastCheckpoint()) {
+            services.reserve().drawOnFor(() -> syncFiles(log.segments().from(checkpointed.segment())));
+        }
+    }
+
     /** Called under the log's lock. */
     void appended(long bytes) {
         services.rounds().count(bytes);
