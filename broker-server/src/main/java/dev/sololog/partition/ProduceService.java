@@ -82,6 +82,8 @@ public final class ProduceService {
         }
         queue.flush();
         Supplier<Progress> append = () -> {
+            long wallMs = clock.wallMs();
+            writes.forEach(write -> write.renewAppendTime(wallMs));
             AppendQueue own = new AppendQueue();
             Progress progress = new Progress(DONE, enqueue(writes, acksAll, own));
             own.flush();

@@ -84,6 +84,13 @@ public final class Write {
         this.batch = batch;
     }
 
+    /** For a batch that has waited since its validation, so that later ones have not overtaken its time. */
+    void renewAppendTime(long wallMs) {
+        if (error == null && batch().isLogAppendTime()) {
+            batch().stampAppendTime(wallMs);
+        }
+    }
+
     RecordBatch batch() {
         return requireNonNull(batch);
     }
