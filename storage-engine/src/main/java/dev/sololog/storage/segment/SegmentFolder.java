@@ -33,6 +33,9 @@ public record SegmentFolder(Folder folder, HandleCache handles, Recency recency)
 
     /** Durably removes expired segments that await their delay and, if asked, bytes that were set aside. */
     public void removeDiscarded(boolean setAsideToo) throws IOException {
+        if (!folder.exists()) {
+            return; // A full disk has put off its creation until the first append.
+        }
         for (String name : folder.list()) {
             boolean ours = SegmentFile.offsetAt(name, 0) >= 0;
             if (ours && (name.endsWith(SegmentFile.DELETED) || (setAsideToo && SegmentFile.isSetAside(name)))) {
