@@ -7,6 +7,7 @@ import dev.sololog.config.TopicSettings;
 import dev.sololog.metadata.ConfigResource;
 import dev.sololog.metadata.NewTopic;
 import dev.sololog.metadata.Topic;
+import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.storage.log.Log;
 import java.util.HashMap;
@@ -85,9 +86,17 @@ final class Operator {
             Log log = world.services().topics().require(topic.id).log(0);
             long offset = world.random.nextLong(log.offsets().highWatermark() + 1);
             topic.deletionAskedBelow = Math.max(topic.deletionAskedBelow, offset);
-            change(
-                    world.services().partitions().deleteRecords(CALLER, topic.partition(0), offset),
-                    () -> topic.deletedBelow = Math.max(topic.deletedBelow, offset));
+            world.ask(
+                    world.services().partitions().deleteRecords(CALLER, topic.partition(0), offset), (done, error) -> {
+                        // It waits for a sync, so the topic's deletion can overtake it.
+                        if (error == null) {
+                            topic.deletedBelow = Math.max(topic.deletedBelow, offset);
+                        } else if (error.error() != ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
+                                || !deletionsAsked.contains(topic.id)) {
+                            excuse(error);
+                        }
+                    });
+            world.hearAnswers();
         }
     }
 
@@ -104,11 +113,17 @@ final class Operator {
         world.ask(request, (done, error) -> {
             if (error == null) {
                 onSuccess.run();
-            } else if (!world.troubled || error.error() == ErrorCode.UNKNOWN_SERVER_ERROR) {
-                world.excuse(error, false);
+            } else {
+                excuse(error);
             }
         });
         world.hearAnswers();
+    }
+
+    private void excuse(ApiException error) {
+        if (!world.troubled || error.error() == ErrorCode.UNKNOWN_SERVER_ERROR) {
+            world.excuse(error, false);
+        }
     }
 
     /** All that the broker serves is durable, so what it shows once must stay. */
