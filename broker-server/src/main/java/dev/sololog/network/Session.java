@@ -25,6 +25,8 @@ final class Session {
     private @Nullable String peer;
 
     private long unknownSinceMs;
+    /** So that a renewal has its full time even if the checks have paused. */
+    private boolean knownSinceLastCheck;
 
     Session(ListenerConfig config, @Nullable SaslLogin sasl, long nowMs) {
         this.sasl = sasl;
@@ -49,6 +51,7 @@ final class Session {
     /** The principal that a request runs as. Throws if the client may not send it now. */
     String admit(short apiKey, Router router) {
         String principal = principal();
+        knownSinceLastCheck |= principal != null;
         if (principal != null && (sasl == null || !sasl.hasExpired())) {
             return principal;
         }
@@ -73,9 +76,10 @@ final class Session {
 
     /** Called every so often. */
     boolean isOverdue(long nowMs) {
-        if (principal() != null) {
+        if (principal() != null || knownSinceLastCheck) {
             unknownSinceMs = nowMs;
         }
+        knownSinceLastCheck = false;
         return nowMs - unknownSinceMs >= LOGIN_DEADLINE_MS;
     }
 
