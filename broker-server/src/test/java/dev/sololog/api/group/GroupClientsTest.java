@@ -9,6 +9,8 @@ import dev.sololog.group.Commit;
 import dev.sololog.group.MemberRef;
 import dev.sololog.group.TopicRef;
 import dev.sololog.security.Caller;
+import dev.sololog.transaction.Producer;
+import dev.sololog.transaction.TransactionCoordinator;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberToRemove;
@@ -183,17 +186,23 @@ class GroupClientsTest {
     @Test
     void stagedOffsetsCountOnceTheirMarkerIsInTheRealLog() throws Exception {
         Caller caller = new Caller(Caller.ANONYMOUS, InetAddress.getLoopbackAddress(), "PLAINTEXT", "test");
-        for (int producer = 0; producer < 2; producer++) {
-            List<Commit> commits = List.of(new Commit(TopicRef.named("t"), producer, 7, -1, ""));
-            broker.broker()
-                    .services()
-                    .groups()
-                    .stageOffsets(caller, MemberRef.outsider("g"), commits, producer, (short) 0)
+        Supplier<TransactionCoordinator> transactions =
+                () -> broker.broker().services().transactions();
+        List<Producer> producers = new ArrayList<>();
+        for (int index = 0; index < 2; index++) {
+            List<Commit> commits = List.of(new Commit(TopicRef.named("t"), index, 7, -1, ""));
+            producers.add(transactions
+                    .get()
+                    .initProducer(caller, "id" + index, 60_000, Producer.NONE)
+                    .get());
+            transactions
+                    .get()
+                    .commitOffsets(caller, "id" + index, producers.get(index), MemberRef.outsider("g"), commits, true)
                     .get();
         }
         broker.restart();
-        broker.broker().services().groups().endTransaction(0, (short) 0, true).get();
-        broker.broker().services().groups().endTransaction(1, (short) 0, false).get();
+        transactions.get().end(caller, "id0", producers.get(0), true, false).get();
+        transactions.get().end(caller, "id1", producers.get(1), false, false).get();
         broker.restart();
         assertThat(broker.admin()
                         .listConsumerGroupOffsets("g")
