@@ -87,8 +87,8 @@ final class Connections {
         if (draining) {
             return;
         }
-        long nowMs = clock.monotonicMs();
-        forEach(connection -> connection.checkDeadlines(nowMs));
+        // Each reads the clock when its turn comes: checks that have queued up must not replay the time that passed.
+        forEach(connection -> connection.checkDeadlines(clock.monotonicMs()));
         clock.schedule(SWEEP_MS, this::sweep);
     }
 
