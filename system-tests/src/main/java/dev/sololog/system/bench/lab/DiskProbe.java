@@ -13,6 +13,7 @@ import java.time.Duration;
 public final class DiskProbe {
     private static final int PAGE_BYTES = 4096;
     private static final int BLOCK_BYTES = 1024 * 1024;
+    private static final int BANDWIDTH_PASSES = 5;
 
     private DiskProbe() {}
 
@@ -24,7 +25,11 @@ public final class DiskProbe {
                 file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             double appends = syncsPerSecond(channel, time, Long.MAX_VALUE);
             double overwrites = syncsPerSecond(channel, time, channel.size());
-            double bandwidth = syncedMbPerSecond(channel.truncate(0), plan.scaled(Plan.GB));
+            // The best pass: a virtual machine is slow to fill memory that it has not used lately, whatever its disk.
+            double bandwidth = 0;
+            for (int pass = 0; pass < BANDWIDTH_PASSES; pass++) {
+                bandwidth = Math.max(bandwidth, syncedMbPerSecond(channel.truncate(0), plan.scaled(Plan.GB)));
+            }
             return "The disk syncs %s appends of 4 KiB a second, or %s overwrites, and writes %s MB/s synced."
                     .formatted(Numbers.text(appends), Numbers.text(overwrites), Numbers.text(bandwidth));
         }
