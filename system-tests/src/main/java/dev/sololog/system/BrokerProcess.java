@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ public abstract class BrokerProcess implements AutoCloseable {
     private final int port = Ports.free();
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final List<String> jvmOptions = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
     private final StringBuilder earlierOutput = new StringBuilder();
     private @Nullable Running process;
 
@@ -68,6 +70,11 @@ public abstract class BrokerProcess implements AutoCloseable {
         jvmOptions.addAll(List.of(options));
     }
 
+    /** Sets an environment variable from the next start on. */
+    public final void setVariable(String name, String value) {
+        variables.put(name, value);
+    }
+
     /** Starts the process and waits until it answers. */
     public final void start() {
         launch();
@@ -92,7 +99,9 @@ public abstract class BrokerProcess implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return serverCommand(settings, jvmOptions).in(folder);
+        Command command = serverCommand(settings, jvmOptions).in(folder);
+        variables.forEach(command::env);
+        return command;
     }
 
     public final void awaitReady() {

@@ -20,7 +20,11 @@ public final class Checkout {
 
     /** A script in {@code bin/}, to be run by the Java that runs us. */
     public static Command script(String name, String... arguments) {
-        return Command.of(home().resolve("bin").resolve(name).toString())
+        return script(home(), name, arguments);
+    }
+
+    static Command script(Path home, String name, String... arguments) {
+        return Command.of(home.resolve("bin").resolve(name).toString())
                 .with(arguments)
                 .env("JAVA_HOME", System.getProperty("java.home"));
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 
 /** Sololog as a user runs it: through {@code bin/}, with the stock settings file and overrides. */
 public final class SolologProcess extends BrokerProcess {
+    private Path home = Checkout.home();
     private int maxOpenFiles;
 
     /** Not yet started. */
@@ -22,6 +23,12 @@ public final class SolologProcess extends BrokerProcess {
         return broker;
     }
 
+    /** Runs the scripts and jars of an unpacked tarball, not those of the checkout. */
+    public SolologProcess installedIn(Path folder) {
+        home = folder;
+        return this;
+    }
+
     /** Sets {@code ulimit -n} from the next start on. */
     public void limitOpenFiles(int count) {
         maxOpenFiles = count;
@@ -34,8 +41,8 @@ public final class SolologProcess extends BrokerProcess {
 
     @Override
     public Command tool(String script, String... arguments) {
-        Command command =
-                Checkout.script(script, arguments).env("LOG_DIR", logFolder().toString());
+        Command command = Checkout.script(home, script, arguments)
+                .env("LOG_DIR", logFolder().toString());
         S3Process.ENVIRONMENT.forEach(command::env);
         return command;
     }
@@ -43,7 +50,7 @@ public final class SolologProcess extends BrokerProcess {
     /** One of the commands that take the broker's settings, such as {@code restore}. */
     public Command withSettings(String... arguments) {
         Command command = tool("sololog", arguments)
-                .with("-c", Checkout.home().resolve("config/server.properties").toString());
+                .with("-c", home.resolve("config/server.properties").toString());
         settings().forEach((key, value) -> command.with("--override", key + "=" + value));
         return command;
     }
@@ -52,7 +59,7 @@ public final class SolologProcess extends BrokerProcess {
     Command serverCommand(Map<String, String> settings, List<String> jvmOptions) {
         Command command = tool(
                 "kafka-server-start.sh",
-                Checkout.home().resolve("config/server.properties").toString());
+                home.resolve("config/server.properties").toString());
         settings.forEach((key, value) -> command.with("--override", key + "=" + value));
         if (maxOpenFiles > 0) {
             command.under("sh", "-c", "ulimit -n \"$0\" && exec \"$@\"", Integer.toString(maxOpenFiles));

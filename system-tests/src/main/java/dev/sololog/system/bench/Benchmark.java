@@ -14,7 +14,6 @@ import dev.sololog.system.bench.report.Figure;
 import dev.sololog.system.bench.report.MarkdownTable;
 import dev.sololog.system.bench.report.Numbers;
 import dev.sololog.system.bench.report.Results;
-import dev.sololog.system.bench.row.Row;
 import dev.sololog.system.bench.row.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
@@ -31,8 +29,8 @@ import picocli.CommandLine;
 public final class Benchmark {
     private final Options options;
     private final Plan plan;
-    private final Map<String, Row> rows = Rows.all();
-    private final Results results = new Results(List.copyOf(rows.keySet()));
+
+    private final Results results = new Results(List.copyOf(Rows.all().keySet()));
     private final List<String> failures = new ArrayList<>();
 
     private Benchmark(Options options) {
@@ -98,7 +96,8 @@ public final class Benchmark {
                     lab.prime();
                     primed = true;
                 }
-                List<Figure> figures = requireNonNull(rows.get(row)).measure(lab);
+                List<Figure> figures =
+                        requireNonNull(Rows.of(lab.contender()).get(row)).measure(lab);
                 System.err.println(title + ", took " + Numbers.text((System.nanoTime() - startNanos) / 1e9) + " s, "
                         + steal.shareSince() + " steal");
                 figures.forEach(figure -> record(lab.contender(), row, figure));
@@ -115,10 +114,10 @@ public final class Benchmark {
 
     private void record(Contender contender, String row, Figure figure) {
         System.err.println("  " + figure);
-        if (contender == Contender.SOLOLOG) {
-            results.addSololog(row, figure);
-        } else {
-            results.addKafka(row, figure);
+        switch (contender) {
+            case SOLOLOG -> results.addSololog(row, figure);
+            case KAFKA -> results.addKafka(row, figure);
+            case BARE -> results.addBare(row, figure);
         }
     }
 

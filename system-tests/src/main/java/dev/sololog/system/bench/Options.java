@@ -4,6 +4,7 @@ import dev.sololog.system.Checkout;
 import dev.sololog.system.bench.lab.Contender;
 import dev.sololog.system.bench.lab.Plan;
 import dev.sololog.system.bench.row.Rows;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class Options {
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each broker, alternating (${DEFAULT-VALUE}).")
     int runs = 1;
 
-    @Option(names = "--only", paramLabel = "BROKER", description = "Measure only sololog or only kafka.")
+    @Option(names = "--only", paramLabel = "BROKER", description = "Measure only sololog, kafka or bare.")
     @Nullable
     Contender only;
 
@@ -55,6 +56,13 @@ final class Options {
             paramLabel = "SHARE",
             description = "Shrinks amounts of data and of partitions, for a trial (${DEFAULT-VALUE}).")
     double scale = 1;
+
+    @Option(
+            names = "--runtime",
+            paramLabel = "TARBALL",
+            description = "The tarball with a Java of its own, for a second figure of cold.")
+    @Nullable
+    Path runtime;
 
     @Option(
             names = "--data",
@@ -81,6 +89,7 @@ final class Options {
         }
         require(seconds >= 0.01 && seconds <= MAX_SECONDS, "--seconds must be from 0.01 to " + MAX_SECONDS + ".");
         require(scale >= 0.001 && scale <= 1, "--scale must be from 0.001 to 1.");
+        require(runtime == null || Files.isRegularFile(runtime), "There is no file " + runtime + ".");
         require(runs >= 1, "--runs must be at least 1.");
         require(
                 only != Contender.KAFKA || Collections.disjoint(rows, Rows.SOLOLOG_ONLY),
@@ -88,14 +97,14 @@ final class Options {
     }
 
     Plan plan() {
-        return new Plan(Duration.ofMillis(Math.round(seconds * 1000)), scale, jvmOptions);
+        return new Plan(Duration.ofMillis(Math.round(seconds * 1000)), scale, jvmOptions, runtime);
     }
 
     /** In the order in which they run. */
     List<String> rowsFor(Contender contender) {
         return Rows.runningOrder().stream()
                 .filter(row -> only == null || only == contender)
-                .filter(row -> contender == Contender.SOLOLOG || !Rows.SOLOLOG_ONLY.contains(row))
+                .filter(Rows.of(contender)::containsKey)
                 .filter(row -> rows.isEmpty() ? !Rows.ON_REQUEST.contains(row) : rows.contains(row))
                 .toList();
     }

@@ -4,5 +4,7 @@ package dev.sololog.system.bench.lab;
 public enum Durability {
     /** Answers after the write, as Kafka does. */
     RELAXED,
-    DEFAULT
+    DEFAULT,
+    /** The default, with {@link SlowSyncs} for both brokers. */
+    CLOUD
 }

@@ -1,5 +1,7 @@
 package dev.sololog.system.bench.lab;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sololog.system.BrokerProcess;
 import dev.sololog.system.Checkout;
 import dev.sololog.system.KafkaProcess;
@@ -8,7 +10,6 @@ import dev.sololog.system.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public final class Lab implements AutoCloseable {
     private final Plan plan;
     private final Path folder;
     private @Nullable Subject subject;
-    private List<String> sharedSettings = List.of();
+    /** Null unless the present broker is a shared one. */
+    private @Nullable Durability sharedAs;
 
     public Lab(Contender contender, Plan plan, Path folder) {
         this.contender = contender;
@@ -44,26 +46,48 @@ public final class Lab implements AutoCloseable {
 
     /** A running broker, in which the row must leave no topic. */
     public Subject shared(Durability durability) {
-        List<String> settings = new ArrayList<>(settings(durability));
-        settings.addAll(PROMPT);
-        if (subject != null && settings.equals(sharedSettings)) {
+        Durability wanted =
+                contender == Contender.KAFKA && durability == Durability.RELAXED ? Durability.DEFAULT : durability;
+        if (subject != null && wanted == sharedAs) {
             return subject;
         }
-        Subject started = replace(settings);
+        Subject started = fresh(wanted);
+        PROMPT.forEach(started.process()::set);
         started.process().start();
-        sharedSettings = settings;
+        sharedAs = wanted;
         return started;
     }
 
     /** A broker with an empty folder, not yet started. */
     public Subject fresh(Durability durability) {
-        return replace(settings(durability));
+        return fresh(durability, Checkout.home());
+    }
+
+    /** The same, with Sololog's scripts and jars taken from that folder. */
+    public Subject fresh(Durability durability, Path home) {
+        clear();
+        BrokerProcess process =
+                contender == Contender.KAFKA ? new KafkaProcess(folder) : new SolologProcess(folder).installedIn(home);
+        settings(durability).forEach(process::set);
+        if (contender == Contender.SOLOLOG) {
+            plan.solologJvmOptions().forEach(process::addJvmOptions);
+        }
+        if (durability == Durability.CLOUD) {
+            SlowSyncs.impose(process, requireNonNull(folder.getParent()));
+        }
+        subject = new Subject(process, plan);
+        return subject;
     }
 
     /** A folder that does not exist, on the disk under test, with no broker running. The caller deletes it. */
     public Path unusedFolder() {
         clear();
         return folder;
+    }
+
+    /** A place for a row's own files, beside the broker's. The caller deletes it. */
+    public Path scratch() {
+        return folder.resolveSibling("scratch");
     }
 
     /** A store for backups on the disk under test. */
@@ -102,7 +126,7 @@ public final class Lab implements AutoCloseable {
     public void clear() {
         Subject closing = subject;
         subject = null;
-        sharedSettings = List.of();
+        sharedAs = null;
         if (closing != null) {
             closing.close();
         }
@@ -119,16 +143,5 @@ public final class Lab implements AutoCloseable {
             return List.of("group.initial.rebalance.delay.ms=0", "log.initial.task.delay.ms=1000");
         }
         return durability == Durability.RELAXED ? List.of("log.durability=relaxed") : List.of();
-    }
-
-    private Subject replace(List<String> settings) {
-        clear();
-        BrokerProcess process = contender == Contender.KAFKA ? new KafkaProcess(folder) : new SolologProcess(folder);
-        settings.forEach(process::set);
-        if (contender == Contender.SOLOLOG) {
-            plan.solologJvmOptions().forEach(process::addJvmOptions);
-        }
-        subject = new Subject(process, plan);
-        return subject;
     }
 }

@@ -32,7 +32,7 @@ public final class Meter {
     private final long startLoadCpuNanos;
     private final long startNanos;
 
-    Meter(long pid) {
+    public Meter(long pid) {
         broker = ProcessHandle.of(pid).orElseThrow(() -> new IllegalStateException("The broker has ended"));
         startCpuNanos = cpuNanos(broker);
         startLoadCpuNanos = cpuNanos(ProcessHandle.current());

@@ -1,15 +1,22 @@
 package dev.sololog.system.bench.lab;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much work the rows do.
  *
  * @param time of a timed measurement, and of the warm-up before it
  * @param scale from 0 to 1; multiplies amounts of data and of partitions
+ * @param runtimeTarball the one with a Java of its own, if that is to be measured
  */
-public record Plan(Duration time, double scale, List<String> solologJvmOptions) {
+public record Plan(
+        Duration time,
+        double scale,
+        List<String> solologJvmOptions,
+        @Nullable Path runtimeTarball) {
     public static final long GB = 1_000_000_000;
 
     /** The most that one timed phase writes. No more than two are on disk at once. */

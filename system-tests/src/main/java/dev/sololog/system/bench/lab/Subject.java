@@ -23,6 +23,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +119,15 @@ public final class Subject implements AutoCloseable {
 
     public void configure(String topic, String key, String value) throws ExecutionException, InterruptedException {
         configure(new ConfigResource(ConfigResource.Type.TOPIC, topic), key, value);
+    }
+
+    /** The group's offset in partition 0, or -1. */
+    public long committed(String group, String topic) throws ExecutionException, InterruptedException {
+        var offset = admin().listConsumerGroupOffsets(group)
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .get(new TopicPartition(topic, 0));
+        return offset == null ? -1 : offset.offset();
     }
 
     /** Makes a share group begin at the oldest record. Kafka creates its coordinator's topic on the way. */

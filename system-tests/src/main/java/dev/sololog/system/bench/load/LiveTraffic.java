@@ -36,9 +36,9 @@ public final class LiveTraffic implements AutoCloseable {
     private final ExecutorService reader = Executors.newSingleThreadExecutor();
     private long sent;
 
-    public LiveTraffic(String bootstrap, String topic) {
+    public LiveTraffic(String bootstrap, String topic, String acks) {
         this.topic = topic;
-        producer = Clients.producer(bootstrap, Map.of("acks", "1", "linger.ms", "0"));
+        producer = Clients.producer(bootstrap, Map.of("acks", acks, "linger.ms", "0"));
         consumer = Clients.consumer(bootstrap, Map.of());
         consumer.assign(List.of(new TopicPartition(topic, 0)));
     }

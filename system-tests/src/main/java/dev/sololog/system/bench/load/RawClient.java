@@ -3,9 +3,8 @@ package dev.sololog.system.bench.load;
 import dev.sololog.protocol.Api;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.Message;
-import dev.sololog.protocol.WireReader;
 import dev.sololog.protocol.message.Apis;
-import dev.sololog.protocol.message.FetchRequest;
+import dev.sololog.protocol.message.FetchResponse;
 import dev.sololog.protocol.message.ListOffsetsRequest;
 import dev.sololog.protocol.message.MetadataRequest;
 import dev.sololog.protocol.record.BufferRecords;
@@ -91,14 +90,14 @@ public final class RawClient implements AutoCloseable {
      * @return the offset to fetch next, which is the one given at the end of the log
      */
     public long fetch(String topic, int partition, long offset, int maxBytes, Consumer<RecordBatch> visitor) {
-        var wanted = new FetchRequest.FetchPartition()
-                .partition(partition)
-                .fetchOffset(offset)
-                .partitionMaxBytes(maxBytes);
-        var request = new FetchRequest()
-                .maxBytes(maxBytes)
-                .topics(List.of(new FetchRequest.FetchTopic().topic(topic).partitions(List.of(wanted))));
-        var response = call(Apis.FETCH, Frames.VERSION, request);
+        return visit(
+                call(Apis.FETCH, Frames.VERSION, Frames.fetch(topic, partition, offset, maxBytes)),
+                topic,
+                offset,
+                visitor);
+    }
+
+    static long visit(FetchResponse response, String topic, long offset, Consumer<RecordBatch> visitor) {
         check(response.errorCode(), topic);
         var data = response.responses().get(0).partitions().get(0);
         check(data.errorCode(), topic);
@@ -163,12 +162,7 @@ public final class RawClient implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(api.name() + " failed", e);
         }
-        WireReader reader = new WireReader(in.flip().position(Integer.BYTES));
-        if (reader.readInt() != correlationId) {
-            throw new IllegalStateException(api.name() + " was answered with another request's id");
-        }
-        reader.skipTaggedFields();
-        return api.readResponse(reader, version);
+        return Frames.decode(api, version, correlationId, in.flip());
     }
 
     private void send(ByteBuffer frame) throws IOException {
@@ -181,7 +175,7 @@ public final class RawClient implements AutoCloseable {
 
     private void receive() throws IOException {
         in.clear();
-        while (in.position() < Integer.BYTES || in.position() < Integer.BYTES + in.getInt(0)) {
+        while (!Frames.isWhole(in)) {
             if (!in.hasRemaining()) {
                 throw new IOException("An answer of " + in.getInt(0) + " bytes is more than was asked for");
             }

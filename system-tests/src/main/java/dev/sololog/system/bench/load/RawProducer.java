@@ -27,7 +27,10 @@ public final class RawProducer implements AutoCloseable {
     private long acknowledged;
 
     public RawProducer(InetSocketAddress broker, String topic, Shape shape) throws IOException {
-        RecordBatch batch = Batches.of(shape.records(), shape.valueBytes());
+        this(broker, topic, shape, Batches.of(shape.records(), shape.valueBytes()));
+    }
+
+    public RawProducer(InetSocketAddress broker, String topic, Shape shape, RecordBatch batch) throws IOException {
         batchBytes = batch.sizeInBytes();
         selector = Selector.open();
         try {

@@ -19,6 +19,9 @@ public final class MarkdownTable {
             "CPU µs, Sololog / Kafka",
             "resident MB, Sololog / Kafka");
 
+    private static final List<String> LIMIT_HEADINGS =
+            List.of("row", "unit", "Sololog", "the bare server", "our share", "CPU µs, Sololog / bare");
+
     private MarkdownTable() {}
 
     public static String of(Results results) {
@@ -36,7 +39,29 @@ public final class MarkdownTable {
                     cost == null ? "" : both(line, Cost::residentMb)));
             row = line.row();
         }
-        return padded(table);
+        return padded(table) + limits(results);
+    }
+
+    /** A second table, if the bare server ran. */
+    private static String limits(Results results) {
+        List<List<String>> table =
+                new ArrayList<>(List.of(LIMIT_HEADINGS, Collections.nCopies(LIMIT_HEADINGS.size(), "---")));
+        for (Results.Line line : results.lines()) {
+            if (!line.bare().isEmpty()) {
+                table.add(List.of(
+                        line.row(),
+                        line.form().unit(),
+                        value(line.sololog()),
+                        value(line.bare()),
+                        line.sololog().isEmpty()
+                                ? ""
+                                : Numbers.text(Results.median(line.sololog(), Figure::value)
+                                        / Results.median(line.bare(), Figure::value)),
+                        cost(line.sololog(), Cost::cpuMicrosPerUnit) + " / "
+                                + cost(line.bare(), Cost::cpuMicrosPerUnit)));
+            }
+        }
+        return table.size() > 2 ? "\n" + padded(table) : "";
     }
 
     /** The median, and the spread if there was more than one run. */
@@ -62,7 +87,7 @@ public final class MarkdownTable {
     }
 
     private static String padded(List<List<String>> table) {
-        int[] widths = IntStream.range(0, HEADINGS.size())
+        int[] widths = IntStream.range(0, table.get(0).size())
                 .map(column -> table.stream()
                         .mapToInt(cells -> cells.get(column).length())
                         .max()

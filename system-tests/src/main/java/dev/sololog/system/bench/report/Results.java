@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 /** The figures of all runs so far. One thread owns it. */
 public final class Results {
     /** One figure of one row: each broker's runs of it. */
-    record Line(String row, Figure form, List<Figure> sololog, List<Figure> kafka) {
+    record Line(String row, Figure form, List<Figure> sololog, List<Figure> kafka, List<Figure> bare) {
         boolean isCompared() {
             return !sololog.isEmpty() && !kafka.isEmpty();
         }
@@ -38,6 +38,10 @@ public final class Results {
         line(row, figure).kafka().add(figure);
     }
 
+    public void addBare(String row, Figure figure) {
+        line(row, figure).bare().add(figure);
+    }
+
     List<Line> lines() {
         return rows.values().stream().flatMap(row -> row.values().stream()).toList();
     }
@@ -48,6 +52,8 @@ public final class Results {
 
     private Line line(String row, Figure figure) {
         return requireNonNull(rows.get(row), row)
-                .computeIfAbsent(figure.name(), name -> new Line(row, figure, new ArrayList<>(), new ArrayList<>()));
+                .computeIfAbsent(
+                        figure.name(),
+                        name -> new Line(row, figure, new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
     }
 }

@@ -43,7 +43,7 @@ final class BacklogRow implements Row {
 
         List<Figure> figures = new ArrayList<>();
         ExecutorService reader = Executors.newSingleThreadExecutor();
-        try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), LIVE)) {
+        try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), LIVE, "1")) {
             traffic.warmUp(plan.time());
             Meter meter = broker.meter();
             dirty.startCompaction();

@@ -34,8 +34,8 @@ final class BackupRow implements Row {
                                         ? "file://" + broker.process().folder().resolve("backup")
                                         : ""));
         broker.process().start();
-        Figure requests = RequestRate.measure(
-                "64 partitions", broker.warmUp(), lab.plan(), new Shape(16, 64, 1, 100, Shape.ACKS_ALL), Map.of());
+        Figure requests =
+                RequestRate.measure("64 partitions", broker.warmUp(), lab.plan(), Shape.durable(64), Map.of());
         ClientRow.write(broker, lab.plan());
         return List.of(requests, ClientRow.write(broker, lab.plan()));
     }

@@ -12,8 +12,10 @@ import java.util.List;
 
 /** The cost of a byte. The page cache can outrun the disk, so a second figure also counts the time to sync it all. */
 final class BulkRow implements Row {
+    static final String FIGURE = "acknowledged";
+
     private static final String TOPIC = "bulk";
-    private static final Shape SHAPE = new Shape(4, 8, 64, 1000, 1);
+    private static final Shape SHAPE = Shape.BULK;
 
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
@@ -29,7 +31,7 @@ final class BulkRow implements Row {
             Meter meter = broker.meter();
             long records = producer.run(plan.time(), plan.phaseBytes()) * SHAPE.records();
             double megabytes = records * SHAPE.valueBytes() / 1e6;
-            Figure acknowledged = meter.read().rate("acknowledged", megabytes, "MB");
+            Figure acknowledged = meter.read().rate(FIGURE, megabytes, "MB");
             broker.flush();
             figures = List.of(
                     acknowledged, Figure.rate("with a final sync", meter.read().perSecond(megabytes), "MB/s"));

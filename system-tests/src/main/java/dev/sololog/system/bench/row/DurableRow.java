@@ -9,17 +9,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Small requests that each broker syncs before it answers. */
-final class DurableRow implements Row {
-    private final Shape shape;
-
-    DurableRow(int partitions) {
-        shape = new Shape(16, partitions, 1, 100, Shape.ACKS_ALL);
-    }
+record DurableRow(Shape shape, Durability durability) implements Row {
+    static final String ONE_PARTITION = "synced, 1 partition";
 
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
         Map<String, String> synced = lab.contender() == Contender.KAFKA ? Map.of("flush.messages", "1") : Map.of();
-        String name = shape.partitions() == 1 ? "synced, 1 partition" : "synced, " + shape.partitions() + " partitions";
-        return List.of(RequestRate.measure(name, lab.shared(Durability.DEFAULT).warmUp(), lab.plan(), shape, synced));
+        String name = shape.partitions() == 1 ? ONE_PARTITION : "synced, " + shape.partitions() + " partitions";
+        return List.of(RequestRate.measure(name, lab.shared(durability).warmUp(), lab.plan(), shape, synced));
     }
 }

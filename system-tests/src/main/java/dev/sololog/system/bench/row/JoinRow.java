@@ -12,14 +12,10 @@ import java.util.Map;
 final class JoinRow implements Row {
     private static final String TOPIC = "join";
 
-    private boolean clientIsLoaded;
-
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
-        if (!clientIsLoaded) {
-            join(lab); // Or whichever broker comes first would be charged for loading the client's classes.
-            clientIsLoaded = true;
-        }
+        join(lab); // Or whichever broker comes first would be charged for loading the client's classes.
+
         return List.of(Figure.millis("subscribe to first record", (double) join(lab)));
     }
 

@@ -12,15 +12,15 @@ import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /** From the official producer to the official consumer, on a broker with nothing else to do. */
-final class LatencyRow implements Row {
+record LatencyRow(Durability durability, String acks) implements Row {
     private static final String TOPIC = "latency";
 
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
-        Subject broker = lab.shared(Durability.RELAXED).warmUp();
+        Subject broker = lab.shared(durability).warmUp();
         broker.create(TOPIC, 1);
         List<Figure> figures;
-        try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), TOPIC)) {
+        try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), TOPIC, acks)) {
             traffic.warmUp(lab.plan().time());
             Meter meter = broker.meter();
             figures = percentiles(traffic.run(lab.plan().time()), meter);

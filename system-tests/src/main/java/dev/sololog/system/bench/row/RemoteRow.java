@@ -6,19 +6,14 @@ import dev.sololog.system.bench.lab.Lab;
 import dev.sololog.system.bench.lab.Meter;
 import dev.sololog.system.bench.lab.Plan;
 import dev.sololog.system.bench.lab.Subject;
-import dev.sololog.system.bench.load.Batches;
 import dev.sololog.system.bench.load.LiveTraffic;
-import dev.sololog.system.bench.load.RawClient;
+import dev.sololog.system.bench.load.LoneWriter;
 import dev.sololog.system.bench.load.RawProducer;
 import dev.sololog.system.bench.load.Shape;
 import dev.sololog.system.bench.report.Figure;
-import dev.sololog.system.bench.report.Numbers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 
 /** {@code log.durability=remote}, with a store that takes 30 ms for a PUT. */
 final class RemoteRow implements Row {
@@ -36,15 +31,16 @@ final class RemoteRow implements Row {
             broker.create(TOPIC, BULK.partitions());
             Figure rate = bulk(broker, lab.plan());
             broker.create("live", 1);
-            try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), "live")) {
+            try (LiveTraffic traffic = new LiveTraffic(broker.process().bootstrap(), "live", "1")) {
                 traffic.warmUp(lab.plan().time());
-                CompletableFuture<Double> acknowledgement =
-                        CompletableFuture.supplyAsync(() -> timeAcknowledgements(broker, lab.plan()));
-                double readNanos = (double) traffic.run(lab.plan().time()).getValueAtPercentile(50);
-                return List.of(
-                        rate,
-                        Figure.millis("acknowledgement, p50", acknowledgement.join()),
-                        Figure.millis("to a consumer, p50", readNanos));
+                try (LoneWriter writer = new LoneWriter(broker.process().address(), TOPIC, PUT_TIME.multipliedBy(2))) {
+                    double readNanos = (double) traffic.run(lab.plan().time()).getValueAtPercentile(50);
+                    return List.of(
+                            rate,
+                            Figure.millis("acknowledgement, p50", (double)
+                                    writer.stop().getValueAtPercentile(50)),
+                            Figure.millis("to a consumer, p50", readNanos));
+                }
             }
         } finally {
             lab.clear();
@@ -60,22 +56,5 @@ final class RemoteRow implements Row {
             broker.checkCount(TOPIC, BULK.partitions(), producer.acknowledged() * BULK.records());
             return rate;
         }
-    }
-
-    /** At random moments, while other traffic keeps the commits back to back. */
-    private static double timeAcknowledgements(Subject broker, Plan plan) {
-        double[] nanos = new double[(int) (plan.time().toMillis() / 100 + 1)];
-        Random random = new Random(1);
-        try (RawClient client = broker.connect()) {
-            for (int i = 0; i < nanos.length; i++) {
-                LockSupport.parkNanos(random.nextLong(2 * PUT_TIME.toNanos()));
-                long startNanos = System.nanoTime();
-                if (client.tryProduce(TOPIC, 0, (short) Shape.ACKS_ALL, Batches.of(1, 100)) != 0) {
-                    throw new IllegalStateException("A record was refused");
-                }
-                nanos[i] = (double) (System.nanoTime() - startNanos);
-            }
-        }
-        return Numbers.median(nanos);
     }
 }

@@ -12,10 +12,12 @@ import java.util.Map;
 
 /** The cost of a request: one small record in each, and no sync. */
 final class SmallRow implements Row {
+    static final String FIGURE = "one record a request";
+
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
         Subject broker = lab.shared(Durability.RELAXED).warmUp();
-        Figure rate = RequestRate.measure("one record a request", broker, lab.plan(), Shape.SMALL, Map.of());
+        Figure rate = RequestRate.measure(FIGURE, broker, lab.plan(), Shape.SMALL, Map.of());
         return List.of(
                 rate,
                 Figure.amount(

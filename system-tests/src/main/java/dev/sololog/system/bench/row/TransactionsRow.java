@@ -17,13 +17,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** One producer commits one record to each of four partitions at a time. Sololog syncs and Kafka does not. */
-final class TransactionsRow implements Row {
+record TransactionsRow(Durability durability) implements Row {
     private static final String TOPIC = "transactions";
     private static final int PARTITIONS = 4;
 
     @Override
     public List<Figure> measure(Lab lab) throws Exception {
-        Subject broker = lab.shared(Durability.DEFAULT).warmUp();
+        Subject broker = lab.shared(durability).warmUp();
         broker.create(TOPIC, PARTITIONS);
         Acknowledgements acknowledgements = new Acknowledgements();
         Figure figure;

@@ -16,7 +16,7 @@ import java.util.Map;
 /** Memory and restart time with some data stored, and with ten times as much. */
 final class VolumeRow implements Row {
     private static final String TOPIC = "volume";
-    private static final Shape SHAPE = new Shape(4, 8, 64, 1000, 1);
+    private static final Shape SHAPE = Shape.BULK;
     /** Small, so that the number of segments grows tenfold too. */
     private static final Map<String, String> SETTINGS = Map.of("segment.bytes", Integer.toString(16 << 20));
 
