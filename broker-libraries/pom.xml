@@ -14,14 +14,11 @@
   <name>Sololog broker libraries</name>
   <description>The jars that the broker runs with. The embedded jar holds them, and the tarball has them beside its own.</description>
 
+  <!-- What start-up needs comes first, since Java opens every jar that it has to search. -->
   <dependencies>
     <dependency>
       <groupId>dev.sololog</groupId>
       <artifactId>storage-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.sololog</groupId>
-      <artifactId>schema-registry</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -80,6 +77,10 @@
     <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sololog</groupId>
+      <artifactId>schema-registry</artifactId>
     </dependency>
   </dependencies>
 </project>

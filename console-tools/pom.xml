@@ -18,6 +18,15 @@
   </properties>
 
   <dependencies>
+    <!-- For the daemon, whose class path this module lays out. -->
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.sololog</groupId>
       <artifactId>broker-server</artifactId>
@@ -49,11 +58,6 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-    </dependency>
-    <!-- For the daemon, whose class path this module lays out. -->
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.sololog</groupId>
@@ -108,6 +112,22 @@
               <goal>copy-dependencies</goal>
             </goals>
           </execution>
+          <!-- Netty would search every jar for these at each start, and copy them to the temp folder. -->
+          <execution>
+            <id>unpack-epoll</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>netty-transport-native-epoll</includeArtifactIds>
+              <includes>META-INF/native/*.so</includes>
+              <overWriteReleases>true</overWriteReleases>
+              <fileMappers>
+                <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper" />
+              </fileMappers>
+            </configuration>
+          </execution>
           <execution>
             <id>server-class-path</id>
             <phase>package</phase>
@@ -161,6 +181,40 @@
                   <finalName>sololog-${project.version}</finalName>
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- A second tarball, with a Java of its own. -Druntime.jdk names a JDK 25, unless Maven runs on one. -->
+    <profile>
+      <id>runtime</id>
+      <properties>
+        <runtime.jdk>${java.home}</runtime.jdk>
+      </properties>
+      <build>
+        <plugins>
+          <!-- Named here too, so that it runs before the next. -->
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/assembly/add-runtime.sh</executable>
+                  <arguments>
+                    <argument>${runtime.jdk}</argument>
+                    <argument>${project.build.directory}/sololog-${project.version}.tar.gz</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

@@ -45,6 +45,7 @@
         <include>lib</include>
         <include>lib/console-tools.jar</include>
         <include>lib/*.classpath</include>
+        <include>lib/*.so</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

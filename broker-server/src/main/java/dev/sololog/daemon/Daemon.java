@@ -13,6 +13,7 @@ import dev.sololog.protocol.record.NativeLibraries;
 import dev.sololog.storage.time.SystemClock;
 import java.io.IOException;
 import java.net.URI;
+import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Daemon {
 
     /** The entry point of {@code sololog server}. Does what the command line asks. If that is to start a broker, it never returns. */
     public static void main(String[] args) {
+        preloadRandomness();
         try {
             Install install = Install.fromSystemProperties();
             Arguments arguments = Arguments.parse(args);
@@ -62,6 +64,13 @@ public final class Daemon {
             e.printStackTrace(System.err);
             System.exit(1);
         }
+    }
+
+    /** Java's security providers are slow to load, and the broker needs them early. Overlap that with reading the settings. */
+    private static void preloadRandomness() {
+        Thread preload = new Thread(() -> new SecureRandom().nextLong(), "sololog-preload");
+        preload.setDaemon(true);
+        preload.start();
     }
 
     private static void check(BrokerConfig config) {

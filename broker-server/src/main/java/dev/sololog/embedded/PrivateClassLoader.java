@@ -1,5 +1,6 @@
 package dev.sololog.embedded;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -14,12 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PrivateClassLoader extends ClassLoader {
     private static final String FOLDER = "META-INF/sololog/";
+    private static final String STARTER = "dev.sololog.broker.RestartableBroker$Starter";
 
     static {
         registerAsParallelCapable();
     }
 
     private static final PrivateClassLoader INSTANCE = new PrivateClassLoader();
+
+    /** Null where the broker's classes lie on the class path itself. Asking the parent for each file would search all of Java's modules first. */
+    private final @Nullable URL starter = getParent().getResource(FOLDER + STARTER.replace('.', '/') + ".class");
 
     private PrivateClassLoader() {
         super("sololog", PrivateClassLoader.class.getClassLoader());
@@ -28,7 +33,7 @@ public final class PrivateClassLoader extends ClassLoader {
     /** Where the broker's classes lie on the class path itself, as in the tarball, they come from there. */
     public static EmbeddedBroker.Starter starter() {
         try {
-            return INSTANCE.loadClass("dev.sololog.broker.RestartableBroker$Starter")
+            return INSTANCE.loadClass(STARTER)
                     .asSubclass(EmbeddedBroker.Starter.class)
                     .getConstructor()
                     .newInstance();
@@ -45,10 +50,10 @@ public final class PrivateClassLoader extends ClassLoader {
             if (loaded != null) {
                 return loaded;
             }
-            URL own = name.startsWith("java.") || usesApplicationsLogging(name)
-                    ? null
-                    : findResource(name.replace('.', '/') + ".class");
-            return own == null ? getParent().loadClass(name) : define(name, own);
+            byte[] own = name.startsWith("java.") || usesApplicationsLogging(name) ? null : readClass(name);
+            return own == null
+                    ? getParent().loadClass(name)
+                    : defineClass(name, own, 0, own.length, PrivateClassLoader.class.getProtectionDomain());
         }
     }
 
@@ -57,10 +62,14 @@ public final class PrivateClassLoader extends ClassLoader {
         return className.startsWith("org.slf4j.") && getParent().getResource("org/slf4j/LoggerFactory.class") != null;
     }
 
-    private Class<?> define(String name, URL file) throws ClassNotFoundException {
-        try (InputStream in = file.openStream()) {
-            byte[] bytes = in.readAllBytes();
-            return defineClass(name, bytes, 0, bytes.length, PrivateClassLoader.class.getProtectionDomain());
+    private byte @Nullable [] readClass(String name) throws ClassNotFoundException {
+        if (starter == null) {
+            return null;
+        }
+        try (InputStream in = new URL(starter, "../../../" + name.replace('.', '/') + ".class").openStream()) {
+            return in.readAllBytes();
+        } catch (FileNotFoundException notOurs) {
+            return null;
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
         }

@@ -50,6 +50,7 @@ class ConfigProvidersTest {
             ${dir:FOLDER:other}          | ''                                              | does not exist
             ${env:OTHER}                 | ''                                              | OTHER is not set
             ${env:ZONE}                  | config.providers.env.param.allowlist.pattern=A.* | does not match
+            ${env:ZONE}                  | config.providers.env.param.allowlist.pattern=A(  | Unclosed group
             ${dir:FOLDER/a:../rack}      | config.providers.dir.param.allowed.paths=FOLDER/a | is outside
             ${env:ZONE}                  | config.providers.env.class=com.example.Vault     | loads no plug-ins
             """)

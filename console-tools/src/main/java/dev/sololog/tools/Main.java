@@ -27,7 +27,7 @@ public final class Main {
         Terminal terminal = Terminal.ofProcess();
         System.setErr(terminal.err());
         Runtime.getRuntime().addShutdownHook(new Thread(terminal::stop, "stop"));
-        System.exit(run(terminal, args));
+        System.exit(Boolean.getBoolean("sololog.rehearsal") ? Rehearsal.run(args[0], args[1]) : run(terminal, args));
     }
 
     /** Every Kafka client registers with JMX, whose start takes a sixth of a short command. Overlap it with parsing. */

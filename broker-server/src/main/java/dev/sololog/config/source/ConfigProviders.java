@@ -1,6 +1,5 @@
 package dev.sololog.config.source;
 
-import com.google.re2j.PatternSyntaxException;
 import dev.sololog.config.setting.BrokerSettings;
 import dev.sololog.config.setting.ConfigException;
 import dev.sololog.config.setting.Syntax;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /**
  * Fills in placeholders such as {@code ${file:/run/secrets.properties:password}}, as Kafka's three config providers do

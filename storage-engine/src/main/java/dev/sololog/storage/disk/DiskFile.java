@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.SyncFailedException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +56,12 @@ public interface DiskFile extends Closeable {
     /** Writes random bytes, which take real space: a file system cannot compress, deduplicate or skip them. */
     default void writeRandom(long from, long to) throws IOException {
         SplittableRandom random = new SplittableRandom(); // Needs no seed, since nothing depends on the bytes.
-        byte[] piece = new byte[(int) Math.max(0, Math.min(to - from, 64 * 1024))];
-        for (long position = from; position < to; position += piece.length) {
-            random.nextBytes(piece);
-            write(ByteBuffer.wrap(piece, 0, (int) Math.min(piece.length, to - position)), position);
+        long[] words = new long[8 * 1024]; // Far quicker to fill than bytes, before the compiler has seen the loop.
+        ByteBuffer piece = ByteBuffer.allocate(words.length * Long.BYTES);
+        for (long position = from; position < to; position += piece.limit()) {
+            Arrays.setAll(words, index -> random.nextLong());
+            piece.clear().asLongBuffer().put(words);
+            write(piece.limit((int) Math.min(piece.capacity(), to - position)), position);
         }
     }
 

@@ -58,7 +58,7 @@ public final class NativeLibraries {
         try {
             loader.run();
             return "";
-        } catch (LinkageError | SnappyError e) {
+        } catch (LinkageError e) {
             return e.toString();
         }
     }
@@ -81,7 +81,16 @@ public final class NativeLibraries {
     }
 
     private static final class SnappyLibrary {
-        static final String FAILURE = tryToLoad(SNAPPY_FOLDER_PROPERTY, () -> Snappy.maxCompressedLength(0));
+        static final String FAILURE = tryToLoad(SNAPPY_FOLDER_PROPERTY, SnappyLibrary::load);
+
+        /** Snappy's own error is caught here, so that its jar stays unopened until a batch needs it. */
+        private static void load() {
+            try {
+                Snappy.maxCompressedLength(0);
+            } catch (SnappyError e) {
+                throw new UnsatisfiedLinkError(e.getMessage());
+            }
+        }
     }
 
     private static final class ZstdLibrary {
