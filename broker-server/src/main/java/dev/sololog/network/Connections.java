@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -94,7 +95,7 @@ final class Connections {
                         limits,
                         buffers,
                         requestHeap,
-                        new AppendQueue(),
+                        new AppendQueue(task -> runOn(loop, task)),
                         new RequestCounts(),
                         quotas,
                         topicHeap,
@@ -207,6 +208,15 @@ final class Connections {
         long deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMs);
         while (!open.isEmpty() && System.nanoTime() < deadlineNanos) {
             TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+        }
+    }
+
+    /** The last fsyncs end after the event loops have. */
+    private static void runOn(Executor loop, Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException stopped) {
+            task.run();
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.security.Caller;
 import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ final class AppendValidator {
     private final @Nullable TransactionContext transaction;
     private final boolean acksAll;
     private final BatchMemory memory;
+    /** Those that apply to the append in hand. */
+    private List<AppendCheck> checks = List.of();
+
     private long cost;
     private long rewrittenBytes;
 
@@ -102,10 +106,9 @@ final class AppendValidator {
                     .require(caller, Operation.WRITE, ResourceType.TRANSACTIONAL_ID, transaction.transactionalId());
         }
         Topic topic = target.topicIn(service.topics(), caller, Operation.WRITE);
-        for (AppendCheck check : service.checks()) {
-            if (check.appliesTo(topic)) {
-                check.authorize(caller, topic);
-            }
+        checks = checksFor(topic);
+        for (AppendCheck check : checks) {
+            check.authorize(caller, topic);
         }
         topic.log(target.partition());
         if (topic.isInternal()) {
@@ -122,10 +125,20 @@ final class AppendValidator {
         return topic;
     }
 
+    private List<AppendCheck> checksFor(Topic topic) {
+        List<AppendCheck> found = new ArrayList<>();
+        for (AppendCheck check : service.checks()) {
+            if (check.appliesTo(topic)) {
+                found.add(check);
+            }
+        }
+        return found;
+    }
+
     private BatchRules rulesOf(Topic topic) {
         BatchRules rules = topic.rules();
-        for (AppendCheck check : service.checks()) {
-            rules = check.appliesTo(topic) ? rules.decompressingAtMost(check.maxDecompressedBytes()) : rules;
+        for (AppendCheck check : checks) {
+            rules = rules.decompressingAtMost(check.maxDecompressedBytes());
         }
         return rules;
     }
@@ -165,10 +178,8 @@ final class AppendValidator {
             throw new ApiException(
                     ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED, "A transactional batch needs a transactional id.");
         }
-        for (AppendCheck check : service.checks()) {
-            if (check.appliesTo(topic)) {
-                append.admitted(check.admit(topic, append.target().partition(), batch, memory));
-            }
+        for (AppendCheck check : checks) {
+            append.admitted(check.admit(topic, append.target().partition(), batch, memory));
         }
         boolean isRewritten = batch.sizeInBytes() != append.records().remaining();
         rewrittenBytes += isRewritten ? batch.sizeInBytes() : 0;

@@ -15,6 +15,11 @@ public interface StateLog {
     /** Appends the records as one batch, so that a crash keeps all or none. */
     void append(List<StateRecord> records);
 
+    /** The same for records that no reply waits for. They become durable with the next that are awaited, or within seconds. */
+    default void appendUnawaited(List<StateRecord> records) {
+        append(records);
+    }
+
     void appendTransactional(List<StateRecord> records, long producerId, short epoch);
 
     /** Appends a transaction's commit or abort marker (a control batch), and returns its offset. */

@@ -90,7 +90,12 @@ public final class StoredStateLog implements StateLog {
 
     @Override
     public void append(List<StateRecord> records) {
-        append(new BatchBuilder(), records);
+        append(new BatchBuilder(), records, origin);
+    }
+
+    @Override
+    public void appendUnawaited(List<StateRecord> records) {
+        append(new BatchBuilder(), records, AppendOrigin.BROKER_UNAWAITED);
     }
 
     @Override
@@ -99,27 +104,28 @@ public final class StoredStateLog implements StateLog {
                 new BatchBuilder()
                         .producer(producerId, epoch, RecordBatch.NO_SEQUENCE)
                         .transactional(),
-                records);
+                records,
+                origin);
     }
 
     @Override
     public long appendMarker(long producerId, short epoch, boolean committed) {
-        return append((committed ? Marker.COMMIT : Marker.ABORT).toBatch(producerId, epoch, clock.wallMs()));
+        return append((committed ? Marker.COMMIT : Marker.ABORT).toBatch(producerId, epoch, clock.wallMs()), origin);
     }
 
-    private void append(BatchBuilder builder, List<StateRecord> records) {
+    private void append(BatchBuilder builder, List<StateRecord> records, AppendOrigin from) {
         if (!records.isEmpty()) {
             long wallMs = clock.wallMs();
             for (StateRecord record : records) {
                 builder.add(wallMs, record.key(), record.value());
             }
-            append(builder.build());
+            append(builder.build(), from);
         }
     }
 
-    private long append(RecordBatch batch) {
+    private long append(RecordBatch batch, AppendOrigin from) {
         try {
-            log.append(List.of(batch), origin).get(0).requireOffset();
+            log.append(List.of(batch), from).get(0).requireOffset();
         } catch (LogException e) {
             throw new ApiException(ErrorCode.KAFKA_STORAGE_ERROR, String.valueOf(e.getMessage()));
         }

@@ -72,7 +72,7 @@ final class TransactionStore implements StateMachine {
     }
 
     void complete(TransactionMetadata decided, List<WrittenMarker> markers) {
-        runtime.log().append(List.of(MarkerHistory.record(markers), recordOf(decided.completed())));
+        runtime.log().appendUnawaited(List.of(MarkerHistory.record(markers), recordOf(decided.completed())));
     }
 
     private StateRecord recordOf(TransactionMetadata transaction) {

@@ -39,7 +39,7 @@ final class SegmentCopy implements Closeable {
         if (batch.sizeInBytes() > buffer.remaining()) {
             write(batch.bytes());
         } else {
-            buffer.put(batch.bytes());
+            batch.copyTo(buffer);
         }
         segment.index().add(batch, 0, log.config().rolling().indexIntervalBytes());
     }

@@ -175,7 +175,7 @@ final class AppendRun {
         if (batches.size() > 1 && sizeBytes <= MAX_GATHERED_BYTES) {
             ByteBuffer gathered = ByteBuffer.allocate((int) sizeBytes);
             for (RecordBatch batch : batches) {
-                gathered.put(batch.bytes());
+                batch.copyTo(gathered);
             }
             segment.write(gathered.flip(), 0);
             return;

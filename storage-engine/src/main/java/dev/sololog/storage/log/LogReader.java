@@ -134,7 +134,7 @@ public final class LogReader {
             throws IOException {
         return extent.sizeBytes() == 0
                 ? new Read(offsets, null, List.of())
-                : new Read(offsets, new Slice(segment.file().pin(), extent), aborted);
+                : new Read(offsets, new Slice(segment, segment.file().pin(), extent), aborted);
     }
 
     /** Compaction never shrinks a segment's offset range, so a gap between two segments means a missing file. */

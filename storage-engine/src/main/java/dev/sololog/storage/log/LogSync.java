@@ -161,7 +161,7 @@ public final class LogSync {
         return transactionalEndOffset > checkpointed.offset();
     }
 
-    void appended(long bytes, boolean transactional) {
+    void appended(long bytes, boolean transactional, boolean awaited) {
         assert Thread.holdsLock(log);
         appendedBytes += bytes;
         services.space().countAppended(bytes);
@@ -170,7 +170,7 @@ public final class LogSync {
             transactionalEndOffset = log.end().offset();
         }
         LogConfig config = log.config();
-        if (config.durable() || transactional) {
+        if ((config.durable() && awaited) || transactional) {
             enqueue();
             return;
         }

@@ -75,7 +75,7 @@ final class LogWriter {
                 results.add(run.offer(batches.get(results.size())));
             } while (results.size() < batches.size() && hasRoomFor(run, batches.get(results.size())));
             run.appendTo(active(), wallMs, log.config().rolling().indexIntervalBytes());
-            log.sync().appended(run.sizeBytes(), run.hasTransactional());
+            log.sync().appended(run.sizeBytes(), run.hasTransactional(), origin != AppendOrigin.BROKER_UNAWAITED);
             log.traffic().countIn(run.nextOffset() - firstOffset, run.sizeBytes());
         } catch (IOException e) {
             results.subList(first, results.size()).clear();

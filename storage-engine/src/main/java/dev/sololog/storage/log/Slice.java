@@ -4,12 +4,13 @@ import dev.sololog.protocol.record.RecordBatch;
 import dev.sololog.protocol.record.Records;
 import dev.sololog.storage.disk.CachedFile;
 import dev.sololog.storage.segment.Extent;
+import dev.sololog.storage.segment.Segment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 
 /** Whole batches in a segment's file, which stays open, even if deleted, until this is closed. */
-public record Slice(CachedFile.Pin pin, Extent extent) implements Records, AutoCloseable {
+public record Slice(Segment segment, CachedFile.Pin pin, Extent extent) implements Records, AutoCloseable {
     @Override
     public int sizeInBytes() {
         return extent.sizeBytes();
@@ -18,7 +19,9 @@ public record Slice(CachedFile.Pin pin, Extent extent) implements Records, AutoC
     /** Reads the batches into memory. */
     public ByteBuffer copy() throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(sizeInBytes());
-        pin.file().readFully(bytes, extent.fromPosition());
+        if (!segment.readLastWrites(bytes, extent.fromPosition())) {
+            pin.file().readFully(bytes, extent.fromPosition());
+        }
         return bytes.flip();
     }
 
@@ -29,7 +32,7 @@ public record Slice(CachedFile.Pin pin, Extent extent) implements Records, AutoC
 
     /** Takes over the pin, for some of the batches. */
     public Slice narrowedTo(Extent part) {
-        return new Slice(pin, part);
+        return new Slice(segment, pin, part);
     }
 
     @Override

@@ -61,7 +61,7 @@ public final class BatchScanner implements AutoCloseable {
         this.gapIndex = hasGaps && known != null && known.hasVerifiedGapIndex() ? known.cursor() : null;
         this.segment = segment;
         this.pin = segment.file().pin();
-        this.window = new FileWindow(pin.file(), range.fromPosition(), range.toPosition(), windowBytes);
+        this.window = new FileWindow(pin.file()::read, range.fromPosition(), range.toPosition(), windowBytes);
         this.range = range;
         this.hasGaps = hasGaps;
         this.epochs = epochs;

@@ -14,7 +14,7 @@ public record Extent(long fromPosition, long toPosition, long fromOffset, long t
     }
 
     public void forEachHeader(DiskFile file, BiConsumer<RecordBatch, Extent> visitor) throws IOException {
-        FileWindow window = new FileWindow(file, fromPosition, toPosition, Math.min(sizeBytes(), WINDOW_BYTES));
+        FileWindow window = new FileWindow(file::read, fromPosition, toPosition, Math.min(sizeBytes(), WINDOW_BYTES));
         for (long position = fromPosition; position < toPosition; ) {
             RecordBatch header = window.header(position);
             if (header == null) {

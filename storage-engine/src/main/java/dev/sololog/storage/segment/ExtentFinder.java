@@ -24,8 +24,16 @@ public record ExtentFinder(long offset, long bound, int maxBytes, boolean atLeas
             return null;
         }
         try (CachedFile.Pin pin = segment.file().pin()) {
-            long start = indexedStart(segment, offset, recent.toPosition(), recent.fromPosition());
-            FileWindow window = new FileWindow(pin.file(), start, recent.toPosition(), WINDOW_BYTES);
+            long start = startOfSearch(segment, recent);
+            FileWindow window = new FileWindow(
+                    (into, position) -> {
+                        if (!segment.readLastWrites(into, position)) {
+                            pin.file().read(into, position);
+                        }
+                    },
+                    start,
+                    recent.toPosition(),
+                    WINDOW_BYTES);
             RecordBatch first = window.header(start);
             while (first != null && first.lastOffset() < offset) {
                 start += first.sizeInBytes();
@@ -34,6 +42,7 @@ public record ExtentFinder(long offset, long bound, int maxBytes, boolean atLeas
             if (first == null) {
                 return null;
             }
+            segment.recent().noteRead(first.baseOffset(), start);
             if (!fits(first, 0)) {
                 return nothingAt(start);
             }
@@ -42,6 +51,15 @@ public record ExtentFinder(long offset, long bound, int maxBytes, boolean atLeas
                     ? found.through(recent)
                     : extend(segment, window, found, recent.toPosition());
         }
+    }
+
+    /** Readers that follow the end of a log begin where the last of them did, or just after, and need no index. */
+    private long startOfSearch(Segment segment, Extent recent) throws IOException {
+        long lastRead = segment.recent().lastReadAtOrBefore(offset);
+        return lastRead >= Math.max(recent.fromPosition(), recent.toPosition() - WINDOW_BYTES)
+                        && lastRead < recent.toPosition()
+                ? lastRead
+                : indexedStart(segment, offset, recent.toPosition(), recent.fromPosition());
     }
 
     /** Adds the batches that fit after the first, using the index to jump over most of them. */

@@ -1,19 +1,23 @@
 package dev.sololog.storage.segment;
 
 import dev.sololog.protocol.record.RecordBatch;
-import dev.sololog.storage.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that slides over a file, so that many small reads cost one system call. Owned by one thread. */
 final class FileWindow {
-    private final DiskFile file;
+    /** Fills a buffer as far as the file goes. */
+    interface Source {
+        void read(ByteBuffer into, long position) throws IOException;
+    }
+
+    private final Source file;
     private final long endPosition;
     private final ByteBuffer window;
     private long windowPosition;
 
-    FileWindow(DiskFile file, long startPosition, long endPosition, int capacity) {
+    FileWindow(Source file, long startPosition, long endPosition, int capacity) {
         this.file = file;
         this.endPosition = endPosition;
         this.window = ByteBuffer.allocate((int) Math.max(0, Math.min(capacity, endPosition - startPosition)));

@@ -19,6 +19,9 @@ final class RecentExtents {
     /** The extent that was most recently added or extended comes last. */
     private long[] extents = NONE;
 
+    /** The relative offset and the position of the batch at which a read last began. It needs no lock. */
+    private volatile long lastRead;
+
     RecentExtents(long baseOffset) {
         this.baseOffset = baseOffset;
     }
@@ -69,6 +72,16 @@ final class RecentExtents {
             }
         }
         return found;
+    }
+
+    void noteRead(long batchOffset, long position) {
+        lastRead = pack(batchOffset - baseOffset, position);
+    }
+
+    /** The position at which a read last began, or -1 if that batch is past the offset. */
+    long lastReadAtOrBefore(long offset) {
+        long last = lastRead;
+        return baseOffset + high(last) <= offset ? low(last) : -1;
     }
 
     private boolean isRecent(int at, long now) {

@@ -26,6 +26,9 @@ public final class Segment {
     private final long baseOffset;
     private final SegmentHandle file;
     private final RecentExtents recent;
+    /** Null for one that takes no appends. */
+    private RecentWrites.@Nullable Slot lastWrites;
+
     private volatile @Nullable SegmentIndex index;
     /** Null until it is sealed. */
     private volatile @Nullable Lease lease;
@@ -52,6 +55,7 @@ public final class Segment {
     public static Segment resume(SegmentFolder home, SegmentSummary summary) {
         Segment segment = new Segment(home, summary.baseOffset(), false);
         segment.index = segment.newIndex(summary);
+        segment.lastWrites = home.memory().recentWrites().nextSlot();
         return segment;
     }
 
@@ -183,17 +187,35 @@ public final class Segment {
      * truncates the file to its indexed size.
      */
     public void write(ByteBuffer batches, long offsetFromEnd) throws IOException {
+        long position = index().sizeBytes() + offsetFromEnd;
+        int start = batches.position();
         try (CachedFile.Pin pin = file.pin()) {
             try {
-                pin.file().write(batches, index().sizeBytes() + offsetFromEnd);
+                pin.file().write(batches, position);
             } catch (IOException e) {
+                forgetLastWrites();
                 pin.file().truncate(index().sizeBytes());
                 throw e;
             }
         }
+        if (lastWrites != null) {
+            lastWrites.add(this, batches.position(start), position);
+        }
+    }
+
+    /** Fills the buffer from memory if those bytes were among the last written, and returns whether they were. */
+    public boolean readLastWrites(ByteBuffer into, long position) {
+        return lastWrites != null && !isRetired() && lastWrites.read(this, into, position);
+    }
+
+    private void forgetLastWrites() {
+        if (lastWrites != null) {
+            lastWrites.forget(this);
+        }
     }
 
     public void truncate(long sizeBytes) throws IOException {
+        forgetLastWrites();
         try (CachedFile.Pin pin = file.pin()) {
             pin.file().truncate(sizeBytes);
         }
@@ -223,6 +245,10 @@ public final class Segment {
     @Nullable
     Extent recentAround(long offset) {
         return recent.around(offset, home.memory().recency().now());
+    }
+
+    RecentExtents recent() {
+        return recent;
     }
 
     /** Renames one of the segment's files while it is in use. */

@@ -59,6 +59,7 @@ public final class SegmentMemory {
     private final HandleCache handles;
     private final SegmentCache cache;
     private final Recency recency;
+    private final RecentWrites recentWrites = new RecentWrites();
     private final AtomicReference<CompletableFuture<@Nullable Void>> checkpointEnd =
             new AtomicReference<>(new CompletableFuture<>());
 
@@ -153,5 +154,9 @@ public final class SegmentMemory {
 
     Recency recency() {
         return recency;
+    }
+
+    RecentWrites recentWrites() {
+        return recentWrites;
     }
 }

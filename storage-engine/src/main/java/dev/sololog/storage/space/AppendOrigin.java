@@ -6,6 +6,8 @@ public enum AppendOrigin {
     CLIENT,
     /** The broker itself: group and transaction state, markers and delayed deliveries. */
     BROKER,
+    /** The same, for a record that nothing waits for. It starts no sync round, which the next request would have to wait out. */
+    BROKER_UNAWAITED,
     /** The metadata log, through which topics are deleted and retention is lowered. */
     METADATA
 }

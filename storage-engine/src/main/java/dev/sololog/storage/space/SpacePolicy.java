@@ -54,7 +54,7 @@ public final class SpacePolicy {
     public @Nullable String refusal(AppendOrigin origin) {
         boolean lacksDisk = switch (origin) {
             case CLIENT -> reserve.isDiskFull();
-            case BROKER -> reserve.refusesTheBroker();
+            case BROKER, BROKER_UNAWAITED -> reserve.refusesTheBroker();
             case METADATA -> false;
         };
         if (lacksDisk) {

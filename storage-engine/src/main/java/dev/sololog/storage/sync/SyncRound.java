@@ -62,6 +62,7 @@ final class SyncRound {
 
     /** Adds a tail whose bytes are to be copied into the journal. */
     void copy(UnsyncedTail tail) {
+
         (tail.pieces().isEmpty() ? synced : copied).add(tail);
         for (Piece piece : tail.pieces()) {
             add(tail.log(), piece, piece.fromPosition());
@@ -73,6 +74,7 @@ final class SyncRound {
      * so that recovery can tell damage from a torn write.
      */
     void note(UnsyncedTail tail) {
+
         synced.add(tail);
         if (!tail.pieces().isEmpty() && journalRoomBytes >= JournalEntry.OVERHEAD_BYTES) {
             Piece last = tail.pieces().get(tail.pieces().size() - 1);
@@ -90,8 +92,10 @@ final class SyncRound {
                 Math.toIntExact(end.position() - fromPosition),
                 end.offset());
         writes.add(new Journal.PendingEntry(entry, data -> {
-            try (CachedFile.Pin pin = piece.segment().file().pin()) {
-                pin.file().readFully(data, fromPosition);
+            if (!piece.segment().readLastWrites(data, fromPosition)) {
+                try (CachedFile.Pin pin = piece.segment().file().pin()) {
+                    pin.file().readFully(data, fromPosition);
+                }
             }
         }));
         journalRoomBytes -= JournalEntry.OVERHEAD_BYTES + entry.length();

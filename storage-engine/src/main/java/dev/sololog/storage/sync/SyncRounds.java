@@ -148,7 +148,7 @@ public final class SyncRounds implements SyncScheduler {
         }
     }
 
-    /** Runs a round for the logs under {@code log.durability=relaxed}, whose acknowledgements do not wait for it. */
+    /** Runs a round for the appends that nothing waits for, as under {@code log.durability=relaxed}. */
     public void stepInBackground() {
         runSeparateRound(drain(background).stream()
                 .map(log -> log.sync().takeTailInBackground())

@@ -133,7 +133,10 @@ final class BatchCursor implements RecordCursor {
 
     @Override
     public @Nullable ByteBuffer key() {
-        return hasKey() ? input.held(keyAt, keyLength) : null;
+        if (!hasKey()) {
+            return null;
+        }
+        return keep == Keep.KEYS ? input.view(keyAt, keyLength) : input.held(keyAt, keyLength);
     }
 
     @Override

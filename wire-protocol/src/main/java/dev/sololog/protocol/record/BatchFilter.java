@@ -5,6 +5,8 @@ import java.util.OptionalLong;
 
 /** Drops records from a batch, for compaction. */
 public final class BatchFilter {
+    private static final int MAX_GUESSED_BYTES = 1 << 20;
+
     private BatchFilter() {}
 
     /**
@@ -13,8 +15,17 @@ public final class BatchFilter {
      * its max timestamp. If no delete horizon (KIP-534) is given, the batch keeps any that it has.
      */
     public static RecordBatch retain(RecordBatch batch, BitSet keep, OptionalLong deleteHorizonMs) {
-        return new BatchRewriter(batch, HeapMeter.UNLIMITED)
+        return new BatchRewriter(batch, expectedBytes(batch, keep), HeapMeter.UNLIMITED)
                 .deleteHorizon(deleteHorizonMs)
                 .rewrite(keep::get, batch.compression(), Compression.DEFAULT_LEVEL);
+    }
+
+    /** A large batch gets room for all, since to grow its array after a wrong guess would take too much heap. */
+    private static int expectedBytes(RecordBatch batch, BitSet keep) {
+        int size = batch.sizeInBytes();
+        return size > MAX_GUESSED_BYTES
+                ? size
+                : RecordBatch.HEADER_BYTES
+                        + (int) ((long) size * keep.cardinality() / Math.max(1, batch.recordCount()));
     }
 }

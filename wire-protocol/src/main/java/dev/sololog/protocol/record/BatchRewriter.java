@@ -24,10 +24,14 @@ final class BatchRewriter {
     private long maxTimestamp = RecordBatch.NO_TIMESTAMP;
 
     BatchRewriter(RecordBatch source, HeapMeter meter) {
+        this(source, source.sizeInBytes(), meter);
+    }
+
+    BatchRewriter(RecordBatch source, int expectedBytes, HeapMeter meter) {
         this.meter = meter;
         this.source = source;
         // Leave room for a codec's framing: growing the array later would need three times the size of a large batch.
-        this.target = RecordOutput.afterHeader(source.sizeInBytes() + source.sizeInBytes() / 64, meter);
+        this.target = RecordOutput.afterHeader(expectedBytes + expectedBytes / 64, meter);
         this.flags = source.attributes() & ~RecordBatch.CODEC_BITS;
         this.baseTimestamp = source.baseTimestamp();
     }

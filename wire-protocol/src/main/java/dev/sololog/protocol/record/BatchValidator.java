@@ -32,7 +32,7 @@ public final class BatchValidator {
      * @throws InvalidBatchException if the batch must be refused
      */
     public static RecordBatch validate(ByteBuffer records, BatchRules rules, long wallMs, HeapMeter meter) {
-        RecordBatch batch = onlyBatch(records.slice());
+        RecordBatch batch = onlyBatch(records);
         if (batch.sizeInBytes() > rules.maxBatchBytes()) {
             throw new InvalidBatchException(
                     TOO_LARGE,
@@ -53,18 +53,18 @@ public final class BatchValidator {
     }
 
     private static RecordBatch onlyBatch(ByteBuffer bytes) {
-        if (bytes.limit() <= RecordBatch.MAGIC) {
+        if (bytes.remaining() <= RecordBatch.MAGIC) {
             throw invalid("The request holds no complete batch for this partition.");
         }
-        RecordBatch batch = RecordBatch.at(bytes, 0);
+        RecordBatch batch = RecordBatch.at(bytes, bytes.position());
         if (batch.magic() == 0 || batch.magic() == 1) {
             throw invalid("The batch is in message format v" + batch.magic() + ". Use a client that writes v2.");
         }
         if (batch.magic() != RecordBatch.CURRENT_MAGIC || batch.sizeInBytes() < RecordBatch.HEADER_BYTES) {
             throw new InvalidBatchException(CORRUPT, "The bytes do not start with the header of a batch.");
         }
-        if (batch.sizeInBytes() != bytes.limit()) {
-            throw invalid("A request must hold exactly one batch per partition, but it has " + bytes.limit()
+        if (batch.sizeInBytes() != bytes.remaining()) {
+            throw invalid("A request must hold exactly one batch per partition, but it has " + bytes.remaining()
                     + " bytes and its first batch claims " + batch.sizeInBytes() + ".");
         }
         return batch;

@@ -37,7 +37,9 @@ public enum Marker {
         try (RecordCursor cursor = batch.keys()) {
             ByteBuffer key = batch.isControl() && cursor.next() ? cursor.key() : null;
             for (Marker marker : values()) {
-                if (key != null && key.remaining() >= KEY_BYTES && key.getShort(Short.BYTES) == marker.type) {
+                if (key != null
+                        && key.remaining() >= KEY_BYTES
+                        && key.getShort(key.position() + Short.BYTES) == marker.type) {
                     return marker;
                 }
             }

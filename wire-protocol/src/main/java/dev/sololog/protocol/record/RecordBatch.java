@@ -185,6 +185,12 @@ public final class RecordBatch {
         correctMaxTimestamp(wallMs);
     }
 
+    /** Puts the whole batch at the target's position, and moves that. */
+    public void copyTo(ByteBuffer target) {
+        int size = sizeInBytes();
+        target.put(target.position(), buffer, start, size).position(target.position() + size);
+    }
+
     /** A copy on the heap. */
     public RecordBatch copy() {
         byte[] copy = new byte[sizeInBytes()];
@@ -196,7 +202,7 @@ public final class RecordBatch {
         return new BatchCursor(this, BatchCursor.Keep.EVERYTHING);
     }
 
-    /** Like {@link #records}, but skips values and headers without holding them. */
+    /** Like {@link #records}, but skips values and headers without holding them, and shows each key in the same buffer. */
     public RecordCursor keys() {
         return new BatchCursor(this, BatchCursor.Keep.KEYS);
     }

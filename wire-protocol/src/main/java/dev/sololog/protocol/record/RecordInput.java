@@ -23,6 +23,7 @@ final class RecordInput implements AutoCloseable {
     private long bytesBeforeChunk;
     private byte[] held = NO_BYTES;
     private int heldBytes;
+    private @Nullable ByteBuffer view;
 
     /** Reads a buffer from index zero to its limit. */
     RecordInput(ByteBuffer plain) {
@@ -119,14 +120,22 @@ final class RecordInput implements AutoCloseable {
         return (decompression == null ? chunk : ByteBuffer.wrap(held)).slice(index, length);
     }
 
+    /** Like {@link #held}, but between the position and the limit of a buffer that the next call reuses. */
+    ByteBuffer view(int index, int length) {
+        if (view == null || (decompression != null && view.capacity() != held.length)) {
+            view = decompression == null ? chunk.duplicate() : ByteBuffer.wrap(held);
+        }
+        return view.limit(index + length).position(index);
+    }
+
     void dropHeld() {
         heldBytes = 0;
     }
 
     /** Copies bytes out in small steps. This overwrites any bytes kept by {@link #hold}. */
     void transferTo(OutputStream out, int length) throws IOException {
-        if (held.length < TRANSFER_BYTES) {
-            held = new byte[TRANSFER_BYTES];
+        if (held.length < Math.min(length, TRANSFER_BYTES)) {
+            held = new byte[Math.min(2 * length, TRANSFER_BYTES)];
         }
         for (int left = length; left > 0; ) {
             int step = available(Math.min(left, TRANSFER_BYTES));

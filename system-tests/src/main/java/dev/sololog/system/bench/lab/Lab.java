@@ -101,8 +101,8 @@ public final class Lab implements AutoCloseable {
             Subject broker = fresh(Durability.DEFAULT);
             broker.timeStart();
             broker.stop();
-            awaitLauncher();
         }
+        awaitLauncher();
     }
 
     /** Waits for the job that the launcher leaves in the background after a command's first runs. */

@@ -87,7 +87,7 @@ public final class Subject implements AutoCloseable {
         if (!warm) {
             create("warm-up", Shape.SMALL.partitions());
             try (RawProducer producer = new RawProducer(process.address(), "warm-up", Shape.SMALL)) {
-                producer.run(plan.time().multipliedBy(2), plan.phaseBytes());
+                producer.run(plan.firstWarmUp(), plan.phaseBytes());
             }
             delete("warm-up");
             warm = true;

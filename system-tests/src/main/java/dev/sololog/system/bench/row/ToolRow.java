@@ -22,8 +22,8 @@ final class ToolRow implements Row {
         broker.create(TOPIC, 1);
         for (int run = 0; run < RUNS; run++) {
             list(broker.process());
-            lab.awaitLauncher();
         }
+        lab.awaitLauncher();
         double[] nanos = IntStream.range(0, RUNS)
                 .mapToDouble(run -> list(broker.process()))
                 .toArray();
