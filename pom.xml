@@ -32,6 +32,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <test.forks>2</test.forks>
     <test.jvm.args>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.args>
     <kafka.jars.allowed>false</kafka.jars.allowed>
     <kafka.version>4.4.0</kafka.version>
@@ -434,6 +435,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm.args}</argLine>
+            <forkCount>${test.forks}</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>

@@ -127,9 +127,9 @@ public final class Client {
     /** Called every second. */
     public void tick(long nowMs) {
         throttle.followChanges();
-        boolean wasThrottled = throttle.isMuted() || throttle.throttledMs() > throttledAtTickMs;
+        boolean wasThrottled = throttle.isMuted() || throttle.mute().totalMs() > throttledAtTickMs;
         calmSeconds = wasThrottled ? 0 : Math.min(SMOOTHING, calmSeconds + 1);
-        throttledAtTickMs = throttle.throttledMs();
+        throttledAtTickMs = throttle.mute().totalMs();
         writes.dropIfRecalled();
         reads.dropIfRecalled();
         if (nowMs > tickMs && (requests > 0 || bytesOut > 0 || !rates.equals(Rates.NONE))) {
@@ -164,13 +164,13 @@ public final class Client {
                 reads.ids(),
                 rates,
                 lastError,
-                calmSeconds < SMOOTHING ? throttle.mutedBy() : null,
-                throttle.throttledMs());
+                calmSeconds < SMOOTHING ? throttle.mute().cause() : null,
+                throttle.mute().totalMs());
     }
 
     /** Frees its memory and its timer. */
     public void close() {
-        throttle.unmute();
+        throttle.mute().lift();
         writes.close();
         reads.close();
     }

@@ -2,7 +2,6 @@ package dev.sololog.client;
 
 import dev.sololog.protocol.message.Apis;
 import dev.sololog.security.Caller;
-import dev.sololog.storage.time.Clock;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +25,7 @@ public final class ClientThrottle {
     private static final double NANOS_PER_PERCENT = 1e7;
 
     private final Quotas quotas;
-    private final Runnable onUnmute;
+    private final Mute mute;
     private @Nullable QuotaTable table;
     private String principal = "";
     private String clientId = "";
@@ -39,18 +38,13 @@ public final class ClientThrottle {
     private long turnEndsMs = Long.MAX_VALUE;
     /** When the debt of the Produce that has its turn is paid. */
     private long paidMs;
-    /** Set while the connection is muted. */
-    private Clock.@Nullable Timer unmuting;
 
-    private long mutedUntilMs;
     private long workBeganNanos;
-    private volatile long throttledMs;
-    private volatile @Nullable Quota mutedBy;
 
     /** {@code onUnmute} is run on any thread. */
     public ClientThrottle(Quotas quotas, Runnable onUnmute) {
         this.quotas = quotas;
-        this.onUnmute = onUnmute;
+        this.mute = new Mute(quotas.clock(), onUnmute);
     }
 
     /** Called for each request of a client that has logged in, since each carries a client id of its own. */
@@ -110,10 +104,7 @@ public final class ClientThrottle {
     }
 
     public boolean isMuted() {
-        if (unmuting != null && timeLeftMs() <= 0) {
-            unmuting = null;
-        }
-        return unmuting != null;
+        return mute.isOn();
     }
 
     public void countFetched(long bytes) {
@@ -147,7 +138,7 @@ public final class ClientThrottle {
 
     /** What a reply's {@code throttle_time_ms} says while the connection is muted. */
     public int timeToTellMs() {
-        return (int) Math.max(0, Math.min(MAX_TOLD_MS, timeLeftMs()));
+        return (int) Math.max(0, Math.min(MAX_TOLD_MS, mute.timeLeftMs()));
     }
 
     private void charge(QuotaTable.@Nullable Rule rule, double amount, long maxWaitMs) {
@@ -157,14 +148,7 @@ public final class ClientThrottle {
     }
 
     public void mute(Quota quota, long waitMs) {
-        long addedMs = waitMs - (isMuted() ? timeLeftMs() : 0);
-        if (addedMs > 0) {
-            unmute();
-            mutedUntilMs = quotas.clock().monotonicMs() + waitMs;
-            mutedBy = quota;
-            throttledMs = throttledMs() + addedMs;
-            unmuting = quotas.clock().schedule(waitMs, onUnmute);
-        }
+        mute.extendTo(waitMs, quota);
     }
 
     /** Lets a muted connection go on if its quotas have changed. Called every second. */
@@ -173,31 +157,12 @@ public final class ClientThrottle {
             List<QuotaTable.@Nullable Rule> before = Arrays.asList(produce, fetch);
             findRules();
             if (!before.equals(Arrays.asList(produce, fetch))) {
-                throttledMs = throttledMs() - timeLeftMs();
-                unmute();
+                mute.lift();
             }
         }
     }
 
-    private long timeLeftMs() {
-        return mutedUntilMs - quotas.clock().monotonicMs();
-    }
-
-    void unmute() {
-        if (unmuting != null) {
-            unmuting.cancel();
-            unmuting = null;
-        }
-    }
-
-    /** How long the connection has been muted, in all. Any thread may ask. */
-    long throttledMs() {
-        return throttledMs;
-    }
-
-    /** The quota that last muted it. Any thread may ask. */
-    @Nullable
-    Quota mutedBy() {
-        return mutedBy;
+    Mute mute() {
+        return mute;
     }
 }

@@ -37,6 +37,9 @@ public record QuotaTable(Map<QuotaEntity, Map<Quota, Double>> limits) {
 
     @Nullable
     Rule ruleFor(InetAddress address) {
+        if (limits.isEmpty()) {
+            return null;
+        }
         QuotaEntity own = new QuotaEntity(null, null, address.getHostAddress());
         Rule rule = find(Quota.CONNECTION_CREATION_RATE, own, own);
         return rule != null

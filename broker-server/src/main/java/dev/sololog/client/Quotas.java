@@ -57,7 +57,7 @@ public final class Quotas {
 
     /** Counts a new connection, and gives how long it must wait. Empty if it is to be closed, which does not count. */
     public synchronized OptionalLong admit(InetAddress address) {
-        QuotaTable.Rule rule = table().limits().isEmpty() ? null : table().ruleFor(address);
+        QuotaTable.Rule rule = table().ruleFor(address);
         if (rule == null) {
             return OptionalLong.of(0);
         }
@@ -89,8 +89,15 @@ public final class Quotas {
         }
         double nowMs = (double) clock.monotonicMs();
         boolean isRecalled = heap.isRecalled();
-        paidOffMs.values().removeIf(dueMs -> dueMs <= nowMs || isRecalled);
+        long freedBytes = 0;
+        for (var debts = paidOffMs.entrySet().iterator(); debts.hasNext(); ) {
+            Map.Entry<Debtor, Double> debt = debts.next();
+            if (debt.getValue() <= nowMs || isRecalled) {
+                freedBytes += debt.getKey().heapBytes();
+                debts.remove();
+            }
+        }
         pooledPaidOffMs.values().removeIf(dueMs -> dueMs <= nowMs);
-        heap.tryResize(paidOffMs.keySet().stream().mapToLong(Debtor::heapBytes).sum());
+        heap.tryAdd(-freedBytes);
     }
 }

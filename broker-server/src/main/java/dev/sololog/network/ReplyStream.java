@@ -2,9 +2,10 @@ package dev.sololog.network;
 
 import dev.sololog.protocol.Splice;
 import dev.sololog.protocol.WireWriter;
+import dev.sololog.security.tls.Encryption;
 import dev.sololog.storage.log.Slice;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.Channel;
 import io.netty.channel.DefaultFileRegion;
 import io.netty.util.ReferenceCounted;
 import java.io.IOException;
@@ -27,15 +28,15 @@ final class ReplyStream {
 
     private record Unread(Slice slice, int fromByte) implements ReplyPart {}
 
-    private final ByteBufAllocator allocator;
+    private final Channel channel;
     private final boolean encrypted;
     private final Deque<ReplyPart> parts = new ArrayDeque<>();
     private long remainingBytes;
     private long heldBytes;
 
     /** Takes ownership of {@code start}, the encoded bytes that the splices are to be inserted into. */
-    ReplyStream(ByteBufAllocator allocator, boolean encrypted, ByteBuf start, List<Splice> splices, long splicedBytes) {
-        this.allocator = allocator;
+    ReplyStream(Channel channel, boolean encrypted, ByteBuf start, List<Splice> splices, long splicedBytes) {
+        this.channel = channel;
         this.encrypted = encrypted;
         this.remainingBytes = start.readableBytes() + splicedBytes;
         prepend(start, splices);
@@ -100,7 +101,7 @@ final class ReplyStream {
     }
 
     private void encode(Splice.Postponed rest, int pieceBytes) {
-        ByteBuf piece = allocator.directBuffer();
+        ByteBuf piece = channel.alloc().directBuffer();
         WireWriter writer = new WireWriter(piece, pieceBytes);
         try {
             rest.content().accept(writer);
@@ -116,8 +117,7 @@ final class ReplyStream {
             return new PinnedRegion(file, slice);
         }
         int size = Math.min(pieceBytes, slice.sizeInBytes() - fromByte);
-        // Java's ciphers work on arrays.
-        ByteBuf piece = allocator.heapBuffer(size, size);
+        ByteBuf piece = Encryption.bufferFor(channel.pipeline(), size);
         try {
             slice.pin()
                     .file()

@@ -94,7 +94,7 @@ final class ReplyWriter {
             call.finish();
         } else {
             buffer = null;
-            stream = new ReplyStream(channel.alloc(), encrypted, out, writer.splices(), splicedBytes);
+            stream = new ReplyStream(channel, encrypted, out, writer.splices(), splicedBytes);
             streamed = call;
             if (!call.reservation().tryHoldReply(splicedBytes)) {
                 channel.close(); // There is no heap for the reply. The client reconnects and retries.

@@ -1,12 +1,13 @@
 package dev.sololog.network;
 
+import dev.sololog.security.tls.Encryption;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /**
- * Passes only whole TLS records to Netty's {@code SslHandler}, in heap buffers, which Java's ciphers need. An
+ * Passes only whole TLS records to Netty's {@code SslHandler}, in the kind of buffer that it needs. An
  * incomplete record waits here in direct memory, counted by the {@link BufferBudget}; Netty would keep it on the heap,
  * together with the whole read buffer that it came in. Owned by the connection's event loop.
  */
@@ -29,8 +30,7 @@ final class TlsRecords extends ChannelInboundHandlerAdapter {
         ByteBuf arrived = (ByteBuf) message;
         ByteBuf all;
         try {
-            all = context.alloc()
-                    .heapBuffer(partial.readableBytes() + arrived.readableBytes())
+            all = Encryption.bufferFor(context.pipeline(), partial.readableBytes() + arrived.readableBytes())
                     .writeBytes(partial)
                     .writeBytes(arrived);
         } finally {

@@ -34,7 +34,7 @@ final class TlsStage extends ChannelInboundHandlerAdapter {
     }
 
     static void install(ChannelPipeline pipeline, ServerTls tls, ConnectionAuth auth, BufferBudget buffers) {
-        SSLEngine engine = tls.newEngine();
+        SSLEngine engine = tls.newQuickEngine(pipeline.channel().alloc());
         SslHandler encryption = Encryption.handlerFor(engine);
         encryption.setHandshakeTimeoutMillis(
                 0); // ConnectionAuth enforces the login deadline, which covers the handshake.
@@ -45,6 +45,10 @@ final class TlsStage extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf decrypted = (ByteBuf) message;
+        if (decrypted.isDirect()) {
+            context.fireChannelRead(decrypted);
+            return;
+        }
         ByteBuf direct;
         try {
             direct = context.alloc().directBuffer(decrypted.readableBytes()).writeBytes(decrypted);

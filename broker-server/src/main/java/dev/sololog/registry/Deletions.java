@@ -66,8 +66,9 @@ public final class Deletions {
     private void delete(String subject, List<Version> versions, boolean isPermanent) {
         Set<Version> doomed = Set.copyOf(versions);
         // A soft-deleted schema can still be read by id, so it needs its references until it has gone for good.
+        Map<Version, List<Version>> referrers = index.referrers(isPermanent);
         for (Version version : versions) {
-            index.referrersOf(version, isPermanent).stream()
+            referrers.getOrDefault(version, List.of()).stream()
                     .filter(each -> !doomed.contains(each))
                     .findAny()
                     .ifPresent(referrer -> {

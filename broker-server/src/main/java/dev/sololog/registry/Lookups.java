@@ -85,7 +85,7 @@ public final class Lookups {
 
     /** The ids of the schemas that refer to it. */
     public List<Integer> referrersOf(Caller caller, Version version) {
-        return visible(caller, index.referrersOf(version, false)).stream()
+        return visible(caller, index.referrers(false).getOrDefault(version, List.of())).stream()
                 .map(Version::id)
                 .distinct()
                 .toList();

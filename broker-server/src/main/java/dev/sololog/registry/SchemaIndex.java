@@ -10,9 +10,12 @@ import dev.sololog.state.StateMachine;
 import dev.sololog.state.StateRecord;
 import dev.sololog.storage.memory.Account;
 import dev.sololog.storage.memory.HeapSize;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -120,18 +123,20 @@ final class SchemaIndex implements StateMachine {
                 .anyMatch(each -> !each.isDeleted());
     }
 
-    synchronized List<Entry> withReferences() {
-        return byId.stream().filter(entry -> !entry.references().isEmpty()).toList();
-    }
-
-    /** The versions whose schemas refer to that one. */
-    synchronized List<Version> referrersOf(Version target, boolean withDeleted) {
-        return byId.stream()
-                .filter(entry -> entry.references().stream()
-                        .anyMatch(each -> each.version() == target.number()
-                                && each.subject().equals(target.subject())))
-                .flatMap(entry -> versionsWith(entry.id(), withDeleted).stream())
-                .toList();
+    /** For each version that is referred to, the versions whose schemas refer to it. */
+    synchronized Map<Version, List<Version>> referrers(boolean withDeleted) {
+        Map<Version, List<Version>> referrers = new HashMap<>();
+        for (Entry entry :
+                byId.stream().filter(each -> !each.references().isEmpty()).toList()) {
+            entry.references().stream()
+                    .map(to -> find(to.subject(), to.version()))
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(target -> referrers
+                            .computeIfAbsent(target, any -> new ArrayList<>())
+                            .addAll(versionsWith(entry.id(), withDeleted)));
+        }
+        return referrers;
     }
 
     synchronized Map<String, String> settingsOf(String subject) {

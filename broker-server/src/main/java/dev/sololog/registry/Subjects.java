@@ -7,14 +7,11 @@ import dev.sololog.security.acl.Authorizer;
 import dev.sololog.security.acl.Operation;
 import dev.sololog.security.acl.ResourceType;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Which names a subject may have, and who may use it. The rights on a subject are those on its topic. */
 record Subjects(SchemaIndex index, Authorizer authorizer) {
@@ -78,13 +75,7 @@ record Subjects(SchemaIndex index, Authorizer authorizer) {
         if (versions.stream().anyMatch(version -> maySee(caller, version.subject()))) {
             return true;
         }
-        Map<@Nullable Version, List<Version>> referrers = new HashMap<>();
-        for (SchemaIndex.Entry entry : index.withReferences()) {
-            entry.references()
-                    .forEach(to -> referrers
-                            .computeIfAbsent(index.find(to.subject(), to.version()), any -> new ArrayList<>())
-                            .addAll(index.versionsWith(entry.id(), true)));
-        }
+        Map<Version, List<Version>> referrers = index.referrers(true);
         for (Deque<Version> left = new ArrayDeque<>(versions); !left.isEmpty(); ) {
             for (Version referrer : referrers.getOrDefault(left.remove(), List.of())) {
                 if (maySee(caller, referrer.subject())) {

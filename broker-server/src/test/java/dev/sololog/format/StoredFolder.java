@@ -7,6 +7,7 @@ import dev.sololog.storage.time.SystemClock;
 import dev.sololog.testkit.DataFiles;
 import dev.sololog.testkit.SettingLines;
 import dev.sololog.testkit.TestBroker;
+import dev.sololog.testkit.WebClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -19,7 +20,7 @@ final class StoredFolder {
 
     private static final String[] SETTINGS = {
         "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-        "super.users=User:ANONYMOUS",
+        "super.users=User:ANONYMOUS;User:admin",
         "group.consumer.session.timeout.ms=3600000",
         "log.flush.offset.checkpoint.interval.ms=3600000"
     };
@@ -35,6 +36,10 @@ final class StoredFolder {
     static TestBroker start(Path folder, SystemClock clock, String... settings) {
         Platform platform = new Platform(new LocalDisk(), clock, new Random(), StorageConfig.Sizes.DEFAULT);
         return new TestBroker(folder, platform, SettingLines.with(SETTINGS, settings));
+    }
+
+    static WebClient asAdmin(TestBroker broker) {
+        return new WebClient(broker, "Authorization: " + WebClient.basic("admin", "admin-secret"));
     }
 
     /** Leaves out the lock and the reserve, which hold nothing. */

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sololog.broker.Platform;
 import dev.sololog.broker.StartupException;
+import dev.sololog.config.listener.ListenerConfig;
+import dev.sololog.security.tls.BoringSsl;
 import dev.sololog.security.tls.ServerTls;
 import dev.sololog.storage.time.FakeClock;
 import dev.sololog.testkit.LogLines;
@@ -17,6 +19,8 @@ import dev.sololog.testkit.TestBroker;
 import dev.sololog.testkit.WebClient;
 import dev.sololog.testkit.WireClient;
 import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
@@ -43,8 +48,10 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TlsTest {
@@ -99,6 +106,15 @@ class TlsTest {
         };
     }
 
+    /** Java's TLS serves a listener that asks for certificates, and BoringSSL one that does not. */
+    private static String[] asking(String clientAuth) throws IOException {
+        return new String[] {
+            "ssl.client.auth=" + clientAuth,
+            "ssl.truststore.type=PEM",
+            "ssl.truststore.certificates=" + AUTHORITY.certificatePem().replace('\n', ' ')
+        };
+    }
+
     private static String[] trusting(String... more) throws IOException {
         return with(
                 new String[] {
@@ -132,9 +148,9 @@ class TlsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-    void recordsOfAnySizeCrossIntact(String protocol) throws Exception {
-        start(pemFile(SERVER), "num.partitions=2");
+    @CsvSource({"TLSv1.3, none", "TLSv1.2, none", "TLSv1.3, requested", "TLSv1.2, requested"})
+    void recordsOfAnySizeCrossIntact(String protocol, String clientAuth) throws Exception {
+        start(with(pemFile(SERVER), asking(clientAuth)), "num.partitions=2");
         String[] client = trusting("ssl.enabled.protocols=" + protocol, "ssl.protocol=" + protocol);
         Random random = new Random(1);
         List<String> values = Stream.generate(() -> (random.nextInt() + " ").repeat(1 << random.nextInt(17)))
@@ -309,9 +325,35 @@ class TlsTest {
         assertThat(broker.broker().services().topics().find("t")).isNull();
     }
 
-    @Test
-    void noPortRenegotiates() throws Exception {
-        start(pemFile(SERVER), WebClient.ANY_PORT);
+    @ParameterizedTest
+    @CsvSource({"none, true", "requested, false"})
+    void boringSslServesUnlessClientsAreAskedForCertificates(String clientAuth, boolean expected) throws Exception {
+        start(with(pemFile(SERVER), asking(clientAuth)));
+        ListenerConfig listener =
+                broker.broker().services().metadata().config().listenerConfigs().get(0);
+
+        SSLEngine engine = new ServerTls(listener, clock).newQuickEngine(PooledByteBufAllocator.DEFAULT);
+
+        assertThat(BoringSsl.runs(engine)).isEqualTo(expected && OpenSsl.isAvailable());
+        assertThat(OpenSsl.isAvailable() || !OS.LINUX.isCurrentOs()).isTrue();
+        ReferenceCountUtil.release(engine);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "requested"})
+    void aClientThatDistrustsTheBrokerIsLogged(String clientAuth) throws Exception {
+        start(with(pemFile(SERVER), asking(clientAuth)));
+        try (SSLSocket socket =
+                (SSLSocket) SSLContext.getDefault().getSocketFactory().createSocket("127.0.0.1", broker.port())) {
+            assertThatThrownBy(socket::startHandshake).isInstanceOf(SSLException.class);
+            log.awaitText("TLS failed");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "requested"})
+    void noPortRenegotiates(String clientAuth) throws Exception {
+        start(with(pemFile(SERVER), asking(clientAuth)), WebClient.ANY_PORT);
         for (int port : List.of(broker.port(), new WebClient(broker).port())) {
             try (SSLSocket socket = connect(port)) {
                 socket.setSoTimeout(20_000);
@@ -325,7 +367,9 @@ class TlsTest {
                         .hasMessageContaining("fatal alert");
             }
         }
-        log.awaitText("it asked to renegotiate TLS");
+        if (clientAuth.equals("requested")) { // BoringSSL tells only the client.
+            log.awaitText("it asked to renegotiate TLS");
+        }
     }
 
     @Test

@@ -15,8 +15,9 @@ public final class DataFiles {
     public static Path copy(Path from, Path to, String... skippedPrefixes) throws IOException {
         try (Stream<Path> tree = Files.walk(from)) {
             for (Path path : tree.toList()) {
-                if (Stream.of(skippedPrefixes).noneMatch(path.getFileName().toString()::startsWith)) {
-                    Files.copy(path, to.resolve(from.relativize(path)));
+                Path relative = from.relativize(path);
+                if (Stream.of(skippedPrefixes).noneMatch(relative.toString()::startsWith)) {
+                    Files.copy(path, to.resolve(relative));
                 }
             }
         }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sololog.storage.time.Latencies;
 import dev.sololog.testkit.TestBroker;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,6 +69,24 @@ class OfficialClientTransactionTest {
             assertThat(committed(0)).containsExactly("kept", "kept too");
             assertThat(committed(3)).containsExactly("kept", "kept too");
             assertThat(broker.readAll("t", 0)).hasSize(4);
+        }
+    }
+
+    @Test
+    void aTransactionCostsFourSyncs() {
+        broker.restart("log.flush.scheduler.interval.ms=3600000");
+        try (KafkaProducer<String, String> producer = producer("id")) {
+            List<Long> syncs = new ArrayList<>();
+            for (int round = 0; round < 10; round++) {
+                producer.beginTransaction();
+                producer.send(new ProducerRecord<>("t", 0, null, "one"));
+                producer.commitTransaction();
+                Latencies rounds = broker.broker().services().logManager().syncLatencies();
+                syncs.add(IntStream.range(0, Latencies.BUCKETS)
+                        .mapToLong(rounds::count)
+                        .sum());
+            }
+            assertThat(syncs.get(9) - syncs.get(0)).isEqualTo(9 * 4);
         }
     }
 

@@ -20,14 +20,14 @@ final class Contexts {
      * Java's default keeps 20,480 TLS sessions for a day, outside the memory budget. Most clients resume with a ticket,
      * which needs no cached session.
      */
-    private static final int MAX_CACHED_SESSIONS = 100;
+    static final int MAX_CACHED_SESSIONS = 100;
 
     /** For a store that never leaves memory. */
     private static final String NO_PASSWORD = "";
 
     private Contexts() {}
 
-    static SSLContext of(Stores stores, @Nullable TrustManager trust, Instant now) {
+    static KeyManagerFactory keysOf(Stores stores, Instant now) {
         String listener = stores.config().listener().name();
         try {
             KeyStore keys = Stores.storeOf(List.of());
@@ -52,17 +52,27 @@ final class Contexts {
             }
             KeyManagerFactory keyManagers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             keyManagers.init(keys, NO_PASSWORD.toCharArray());
+            return keyManagers;
+        } catch (GeneralSecurityException | IOException e) {
+            throw unusable(stores, e);
+        }
+    }
+
+    static SSLContext of(Stores stores, KeyManagerFactory keys, @Nullable TrustManager trust) {
+        try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
-                    keyManagers.getKeyManagers(),
-                    trust == null ? trustManagers(stores) : new TrustManager[] {trust},
-                    null);
+                    keys.getKeyManagers(), trust == null ? trustManagers(stores) : new TrustManager[] {trust}, null);
             context.getServerSessionContext().setSessionCacheSize(MAX_CACHED_SESSIONS);
             return context;
         } catch (GeneralSecurityException | IOException e) {
-            throw new ConfigException(
-                    "Cannot use the certificates of the listener " + listener + ": " + e.getMessage());
+            throw unusable(stores, e);
         }
+    }
+
+    private static ConfigException unusable(Stores stores, Exception cause) {
+        return new ConfigException("Cannot use the certificates of the listener "
+                + stores.config().listener().name() + ": " + cause.getMessage());
     }
 
     static TrustManager[] trustManagers(Stores stores) throws GeneralSecurityException, IOException {

@@ -9,10 +9,13 @@ import dev.sololog.config.setting.ConfigException;
 import dev.sololog.config.setting.Setting;
 import dev.sololog.security.Caller;
 import dev.sololog.storage.time.Clock;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.ssl.SslContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -40,6 +43,7 @@ public final class ServerTls {
     private final PrincipalRules rules;
     private final SSLParameters parameters;
     private volatile SSLContext context;
+    private volatile @Nullable SslContext boringSsl;
     private Stores inUse;
     private String lastProblem = "";
 
@@ -56,8 +60,10 @@ public final class ServerTls {
         this.rules =
                 new PrincipalRules(config.get(SSL_PRINCIPAL_MAPPING_RULES), config.keyOf(SSL_PRINCIPAL_MAPPING_RULES));
         this.inUse = Stores.read(config);
-        this.context = Contexts.of(inUse, trust, Instant.ofEpochMilli(clock.wallMs()));
+        KeyManagerFactory keys = Contexts.keysOf(inUse, Instant.ofEpochMilli(clock.wallMs()));
+        this.context = Contexts.of(inUse, keys, trust);
         this.parameters = parametersOf(config, context);
+        this.boringSsl = BoringSsl.contextFor(inUse, keys, parameters);
     }
 
     private static SSLParameters parametersOf(ListenerConfig config, SSLContext context) {
@@ -86,6 +92,12 @@ public final class ServerTls {
             LOG.warn("Not offering {} from {}: unsafe or unknown", lacking, config.keyOf(setting));
         }
         return wanted.stream().filter(served::contains).toArray(String[]::new);
+    }
+
+    /** Like {@link #newEngine}, but by {@link BoringSsl} where that can serve. It must go to an {@code SslHandler}, which frees it. */
+    public SSLEngine newQuickEngine(ByteBufAllocator allocator) {
+        SslContext quick = boringSsl;
+        return quick == null ? newEngine() : quick.newEngine(allocator);
     }
 
     /** The server's side of one connection. */
@@ -134,7 +146,9 @@ public final class ServerTls {
         try {
             Stores stores = Stores.read(config);
             if (!stores.hasSameFilesAs(inUse)) {
-                context = Contexts.of(stores, trust, Instant.ofEpochMilli(clock.wallMs()));
+                KeyManagerFactory keys = Contexts.keysOf(stores, Instant.ofEpochMilli(clock.wallMs()));
+                context = Contexts.of(stores, keys, trust);
+                boringSsl = BoringSsl.contextFor(stores, keys, parameters);
                 inUse = stores;
                 LOG.info(
                         "New connections to {} use the changed certificates",

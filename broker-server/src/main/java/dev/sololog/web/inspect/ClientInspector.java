@@ -109,7 +109,10 @@ public record ClientInspector(BrokerView broker) {
                 Math.rint(10 * client.rates().requests()) / 10,
                 Math.round(client.rates().bytesIn()),
                 Math.round(client.rates().bytesOut()),
-                failure == null ? null : new ErrorView(failure.api(), nameOf(failure.code()), failure.timeMs()),
+                failure == null
+                        ? null
+                        : new ErrorView(
+                                failure.api(), ErrorCode.of(failure.code()).name(), failure.timeMs()),
                 quota == null ? null : quota.key(),
                 client.throttledMs());
     }
@@ -124,14 +127,6 @@ public record ClientInspector(BrokerView broker) {
                 .sorted(Comparator.comparing((String name) -> !name.equals(first))
                         .thenComparing(Comparator.naturalOrder()))
                 .toList();
-    }
-
-    private static String nameOf(short code) {
-        return Stream.of(ErrorCode.values())
-                .filter(error -> error.code() == code)
-                .map(ErrorCode::name)
-                .findAny()
-                .orElse("error " + code);
     }
 
     private static String addressOf(Client.Snapshot client) {

@@ -37,11 +37,12 @@ final class UserInstall {
     }
 
     static UserInstall unpack(Path scratch) throws IOException {
+        return unpack(Checkout.home().resolve(TARBALL), scratch);
+    }
+
+    static UserInstall unpack(Path tarball, Path scratch) throws IOException {
         Path folder = Files.createDirectory(scratch.resolve("my programs"));
-        Command.of("tar", "-xzf", Checkout.home().resolve(TARBALL).toString())
-                .in(folder)
-                .run()
-                .succeeded();
+        Command.of("tar", "-xzf", tarball.toString()).in(folder).run().succeeded();
         assertThat(folder.toFile().list()).containsExactly("sololog-" + VERSION);
         return new UserInstall(folder.resolve("sololog-" + VERSION));
     }

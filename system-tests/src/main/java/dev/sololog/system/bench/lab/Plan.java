@@ -30,6 +30,11 @@ public record Plan(
         return (int) scaled((long) amount);
     }
 
+    /** Of a broker that has just started. However short the rows are, Kafka needs this long to get compiled. */
+    public Duration firstWarmUp() {
+        return Duration.ofMillis(Math.max(2 * time.toMillis(), scaled(16_000)));
+    }
+
     public long phaseBytes() {
         return scaled(PHASE_BYTES);
     }

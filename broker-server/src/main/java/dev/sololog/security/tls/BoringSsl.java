@@ -1,0 +1,64 @@
+package dev.sololog.security.tls;
+
+import dev.sololog.config.listener.ListenerConfig;
+import dev.sololog.config.setting.SecuritySettings;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.SupportedCipherSuiteFilter;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Set;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * TLS by a native library, which takes a third less CPU than Java's. It serves only the listeners for which it makes no
+ * other difference, and Java serves the rest.
+ */
+public final class BoringSsl {
+    private static final Logger LOG = LoggerFactory.getLogger(BoringSsl.class);
+    private static final Set<String> KEY_ALGORITHMS = Set.of("RSA", "EC");
+
+    private BoringSsl() {}
+
+    /** Null if Java is to serve the listener. */
+    static @Nullable SslContext contextFor(Stores stores, KeyManagerFactory keys, SSLParameters offered) {
+        try {
+            if (!canServe(stores)) {
+                return null;
+            }
+            return SslContextBuilder.forServer(keys)
+                    .sslProvider(SslProvider.OPENSSL)
+                    .protocols(offered.getProtocols())
+                    .ciphers(List.of(offered.getCipherSuites()), SupportedCipherSuiteFilter.INSTANCE)
+                    .sessionCacheSize(Contexts.MAX_CACHED_SESSIONS)
+                    .build();
+        } catch (GeneralSecurityException | IOException e) {
+            LOG.debug("Java's TLS serves {}", stores.config().listener().name(), e);
+            return null;
+        }
+    }
+
+    /** It lets nobody choose among the cipher suites of TLS 1.3, and Java's rules are what judge clients' certificates. */
+    private static boolean canServe(Stores stores) throws GeneralSecurityException, IOException {
+        ListenerConfig config = stores.config();
+        return config.clientAuth().equals("none")
+                && config.get(SecuritySettings.SSL_CIPHER_SUITES).isEmpty()
+                && stores.identities().stream()
+                        .allMatch(each -> KEY_ALGORITHMS.contains(each.key().getAlgorithm()))
+                && OpenSsl.isAvailable();
+    }
+
+    /** Whether the engine is this library's, and so works on direct memory. Java's ciphers work on arrays. */
+    public static boolean runs(SSLEngine engine) {
+        return engine instanceof ReferenceCountedOpenSslEngine;
+    }
+}
