@@ -14,7 +14,7 @@ RUN ln -s sololog /opt/kafka && mkdir /opt/bitnami && ln -s ../sololog /opt/bitn
     && for script in /opt/sololog/bin/*.sh; do ln -s "$script" "/usr/bin/$(basename "$script" .sh)"; done
 # Group 0 may write the data too, for platforms that choose the user themselves.
 RUN install -d -o 1000 -g 0 -m 0770 /var/lib/kafka/data /bitnami /bitnami/kafka /bitnami/kafka/data
-ENV PATH=/opt/sololog/bin:$PATH LOG_DIR=/tmp/sololog
+ENV PATH=/opt/sololog/bin:/opt/sololog/runtime/bin:$PATH LOG_DIR=/tmp/sololog
 # Switches on the defaults for a container, which any setting of the user's beats.
 ENV SOLOLOG_IMAGE=true
 USER 1000:0

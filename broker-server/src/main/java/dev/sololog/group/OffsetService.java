@@ -17,6 +17,7 @@ import dev.sololog.state.StateRecord;
 import dev.sololog.storage.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -131,7 +132,7 @@ final class OffsetService {
                 offsets.put(new TopicIdPartition(topic.id(), commit.partition()), stored);
             }
         }
-        if (errors.isEmpty() || !errors.stream().allMatch(ErrorCode.TOPIC_AUTHORIZATION_FAILED::equals)) {
+        if (errors.isEmpty() || Collections.frequency(errors, ErrorCode.TOPIC_AUTHORIZATION_FAILED) < errors.size()) {
             checkCommitter(group, member, List.copyOf(offsets.keySet()), transactional);
         }
         return new Checked(offsets.values(), errors);

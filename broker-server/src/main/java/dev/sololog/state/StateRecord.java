@@ -75,7 +75,10 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     }
 
     private static short prefixOf(byte[] bytes) {
-        return new WireReader(ByteBuffer.wrap(bytes)).readShort();
+        if (bytes.length < Short.BYTES) {
+            throw new UnknownStateException("a record without a type or version");
+        }
+        return (short) (bytes[0] << Byte.SIZE | Byte.toUnsignedInt(bytes[1]));
     }
 
     private static WireReader fieldsOf(byte[] bytes) {

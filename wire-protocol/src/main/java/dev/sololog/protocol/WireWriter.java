@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WireWriter {
     private static final int MEASURED_PIECE_BYTES = 32 * 1024;
+    private static final int USUAL_RECORD_BYTES = 64;
 
     private final ByteBuf buffer;
     private final long limitIndex;
@@ -40,7 +41,7 @@ public final class WireWriter {
     }
 
     public static byte[] toBytes(Consumer<WireWriter> content) {
-        WireWriter out = new WireWriter(Unpooled.buffer());
+        WireWriter out = new WireWriter(Unpooled.buffer(USUAL_RECORD_BYTES));
         try {
             content.accept(out);
             if (!out.splices.isEmpty()) {

@@ -13,6 +13,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Set;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +26,16 @@ import org.slf4j.LoggerFactory;
  */
 public final class BoringSsl {
     private static final Logger LOG = LoggerFactory.getLogger(BoringSsl.class);
-    private static final Set<String> KEY_ALGORITHMS = Set.of("RSA", "EC");
+    private static final Set<List<String>> KEY_ALGORITHMS = Set.of(List.of("RSA"), List.of("EC"));
 
     private BoringSsl() {}
 
     /** Null if Java is to serve the listener. */
-    static @Nullable SslContext contextFor(Stores stores, KeyManagerFactory keys, SSLParameters offered) {
+    static @Nullable SslContext contextFor(
+            Stores stores, KeyManagerFactory keys, SSLParameters offered, SSLContext java) {
         try {
-            if (!canServe(stores)) {
+            List<String> allowedByJava = List.of(java.getDefaultSSLParameters().getProtocols());
+            if (!allowedByJava.containsAll(List.of(offered.getProtocols())) || !canServe(stores)) {
                 return null;
             }
             return SslContextBuilder.forServer(keys)
@@ -47,13 +50,19 @@ public final class BoringSsl {
         }
     }
 
-    /** It lets nobody choose among the cipher suites of TLS 1.3, and Java's rules are what judge clients' certificates. */
+    /**
+     * It lets nobody choose among the cipher suites of TLS 1.3, and does not pick between an RSA and an EC key by what the
+     * client takes. Java's rules are what judge clients' certificates.
+     */
     private static boolean canServe(Stores stores) throws GeneralSecurityException, IOException {
         ListenerConfig config = stores.config();
+        List<String> algorithms = stores.identities().stream()
+                .map(each -> each.key().getAlgorithm())
+                .distinct()
+                .toList();
         return config.clientAuth().equals("none")
                 && config.get(SecuritySettings.SSL_CIPHER_SUITES).isEmpty()
-                && stores.identities().stream()
-                        .allMatch(each -> KEY_ALGORITHMS.contains(each.key().getAlgorithm()))
+                && KEY_ALGORITHMS.contains(algorithms)
                 && OpenSsl.isAvailable();
     }
 

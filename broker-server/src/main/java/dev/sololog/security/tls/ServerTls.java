@@ -63,7 +63,7 @@ public final class ServerTls {
         KeyManagerFactory keys = Contexts.keysOf(inUse, Instant.ofEpochMilli(clock.wallMs()));
         this.context = Contexts.of(inUse, keys, trust);
         this.parameters = parametersOf(config, context);
-        this.boringSsl = BoringSsl.contextFor(inUse, keys, parameters);
+        this.boringSsl = BoringSsl.contextFor(inUse, keys, parameters, context);
     }
 
     private static SSLParameters parametersOf(ListenerConfig config, SSLContext context) {
@@ -148,7 +148,7 @@ public final class ServerTls {
             if (!stores.hasSameFilesAs(inUse)) {
                 KeyManagerFactory keys = Contexts.keysOf(stores, Instant.ofEpochMilli(clock.wallMs()));
                 context = Contexts.of(stores, keys, trust);
-                boringSsl = BoringSsl.contextFor(stores, keys, parameters);
+                boringSsl = BoringSsl.contextFor(stores, keys, parameters, context);
                 inUse = stores;
                 LOG.info(
                         "New connections to {} use the changed certificates",
