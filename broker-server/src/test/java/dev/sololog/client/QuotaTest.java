@@ -49,7 +49,8 @@ class QuotaTest {
     @BeforeEach
     void start(@TempDir Path folder) {
         broker = new TestBroker(folder, TestBroker.machine(clock), WebClient.ANY_PORT);
-        broker.createTopic("t", 1);
+        broker.createTopic("t", 1, "retention.ms=-1"); // By the fake clock, records with the real time may be old.
+
         admin = broker.admin();
     }
 
