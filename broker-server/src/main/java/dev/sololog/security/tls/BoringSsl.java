@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * TLS by a native library, which takes a third less CPU than Java's. It serves only the listeners for which it makes no
- * other difference, and Java serves the rest.
+ * TLS by a native library, which takes a third less CPU than Java's. It serves the listeners whose settings it can
+ * honour, and Java serves the rest.
  */
 public final class BoringSsl {
     private static final Logger LOG = LoggerFactory.getLogger(BoringSsl.class);
