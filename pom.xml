@@ -33,6 +33,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <test.forks>2</test.forks>
+    <!-- A test that hangs fails after this long, and prints every thread's stack. -->
+    <test.timeout>10m</test.timeout>
+    <test.junit.settings>
+      junit.jupiter.execution.timeout.default=${test.timeout}
+      junit.jupiter.execution.timeout.threaddump.enabled=true
+    </test.junit.settings>
     <test.jvm.args>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.args>
     <kafka.jars.allowed>false</kafka.jars.allowed>
     <kafka.version>4.4.0</kafka.version>
@@ -436,6 +442,9 @@
           <configuration>
             <argLine>${test.jvm.args}</argLine>
             <forkCount>${test.forks}</forkCount>
+            <properties>
+              <configurationParameters>${test.junit.settings}</configurationParameters>
+            </properties>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
@@ -524,6 +533,7 @@
       <properties>
         <test>SimulationTest,BrokerSimulationTest,BackupSimulationTest,QueueSimulationTest</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <test.timeout>1d</test.timeout>
         <test.jvm.args>-Xmx1g -Dsololog.seeds=10000</test.jvm.args>
       </properties>
     </profile>
@@ -532,6 +542,8 @@
       <id>fuzz</id>
       <properties>
         <test>Fuzzing</test>
+        <!-- A fuzzer may be told to explore for hours. -->
+        <test.timeout>1d</test.timeout>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>

@@ -65,6 +65,9 @@
         <configuration>
           <argLine>${test.jvm.args}</argLine>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <properties>
+            <configurationParameters>${test.junit.settings}</configurationParameters>
+          </properties>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
         <executions>

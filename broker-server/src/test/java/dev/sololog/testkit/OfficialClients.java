@@ -27,8 +27,14 @@ public final class OfficialClients {
         return Admin.create(configOf(bootstrap, settings));
     }
 
+        /** Its {@code close()} gives up after a minute. Kafka's waits for ever to abort a transaction if the broker is gone. */
     public static KafkaProducer<String, String> producer(String bootstrap, String... settings) {
-        return new KafkaProducer<>(configOf(bootstrap, settings), new StringSerializer(), new StringSerializer());
+        return new KafkaProducer<>(configOf(bootstrap, settings), new StringSerializer(), new StringSerializer()) {
+            @Override
+            public void close() {
+                close(Duration.ofMinutes(1));
+            }
+        };
     }
 
     /** Unless told otherwise it starts from the earliest offset, and its fetches wait briefly so that it closes soon. */

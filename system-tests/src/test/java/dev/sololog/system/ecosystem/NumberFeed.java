@@ -1,5 +1,8 @@
 package dev.sololog.system.ecosystem;
 
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
 import dev.sololog.system.Running;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +42,7 @@ final class NumberFeed {
         return topics.values("out");
     }
 
-    /** Leaves the program stopped by SIGSTOP at a moment when it has written output and not committed it. */
+    /** Leaves the program stopped by SIGSTOP at a moment when it has written output and cannot have asked to commit it. */
     void freezeInATransaction(Running program) {
         program.await("an open transaction", () -> {
             feed(20);
@@ -47,12 +50,26 @@ final class NumberFeed {
                 return false;
             }
             program.signal("STOP");
-            if (hasOpenTransaction()) {
+                        if (!mayBeCommitting() && hasOpenTransaction()) {
                 return true;
             }
             program.signal("CONT");
             return false;
         });
+    }
+
+        /** A program adds its offsets to a transaction, and has the answer, before it asks to commit. */
+    private boolean mayBeCommitting() {
+        List<String> ids = TopicView.result(topics.admin().listTransactions().all()).stream()
+                .map(TransactionListing::transactionalId)
+                .toList();
+        return TopicView.result(topics.admin().describeTransactions(ids).all()).values().stream()
+                .filter(transaction -> writes(transaction, "out"))
+                .anyMatch(transaction -> transaction.state() != TransactionState.ONGOING || writes(transaction, "__consumer_offsets"));
+    }
+
+    private static boolean writes(TransactionDescription transaction, String topic) {
+        return transaction.topicPartitions().stream().anyMatch(partition -> partition.topic().equals(topic));
     }
 
     private boolean hasOpenTransaction() {

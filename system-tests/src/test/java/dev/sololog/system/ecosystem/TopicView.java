@@ -1,7 +1,10 @@
 package dev.sololog.system.ecosystem;
 
 import dev.sololog.system.BrokerProcess;
+import dev.sololog.system.Wait;
+import dev.sololog.system.bench.load.RawClient;
 import dev.sololog.testkit.OfficialClients;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,12 +19,16 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A test's own view of a broker: it feeds a program's input and reads its output. */
 final class TopicView implements AutoCloseable {
+    private final InetSocketAddress address;
     private final String bootstrap;
+
     private final Admin admin;
     private final KafkaProducer<String, String> producer;
 
     TopicView(BrokerProcess broker) {
+        address = broker.address();
         bootstrap = broker.bootstrap();
+
         admin = OfficialClients.admin(bootstrap);
         producer = OfficialClients.producer(bootstrap);
     }
@@ -35,8 +42,20 @@ final class TopicView implements AutoCloseable {
     }
 
     void create(String topic, int partitions) {
-        result(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
-                .all());
+        create(new NewTopic(topic, partitions, (short) 1));
+    }
+
+    /**
+     * Returns once every partition is served. Before that, Kafka may refuse a producer's first batch and take its
+     * second, and then refuses the first for good as out of order.
+     */
+    void create(NewTopic... topics) {
+        result(admin.createTopics(List.of(topics)).all());
+        try (RawClient client = new RawClient(address)) {
+            for (NewTopic topic : topics) {
+                Wait.until("the topic " + topic.name(), () -> client.serves(topic.name(), 0, topic.numPartitions()));
+            }
+        }
     }
 
     boolean exists(String topic) {
