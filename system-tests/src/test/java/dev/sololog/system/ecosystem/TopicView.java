@@ -1,14 +1,12 @@
 package dev.sololog.system.ecosystem;
 
 import dev.sololog.system.BrokerProcess;
-import dev.sololog.system.Wait;
-import dev.sololog.system.bench.load.RawClient;
 import dev.sololog.testkit.OfficialClients;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,14 +17,14 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A test's own view of a broker: it feeds a program's input and reads its output. */
 final class TopicView implements AutoCloseable {
-    private final InetSocketAddress address;
+
     private final String bootstrap;
 
     private final Admin admin;
     private final KafkaProducer<String, String> producer;
 
     TopicView(BrokerProcess broker) {
-        address = broker.address();
+
         bootstrap = broker.bootstrap();
 
         admin = OfficialClients.admin(bootstrap);
@@ -51,9 +49,11 @@ final class TopicView implements AutoCloseable {
      */
     void create(NewTopic... topics) {
         result(admin.createTopics(List.of(topics)).all());
-        try (RawClient client = new RawClient(address)) {
+        try (var consumer = OfficialClients.consumer(bootstrap, "allow.auto.create.topics=false")) {
             for (NewTopic topic : topics) {
-                Wait.until("the topic " + topic.name(), () -> client.serves(topic.name(), 0, topic.numPartitions()));
+                consumer.endOffsets(IntStream.range(0, topic.numPartitions())
+                        .mapToObj(index -> new TopicPartition(topic.name(), index))
+                        .toList());
             }
         }
     }
