@@ -78,7 +78,7 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
         if (bytes.length < Short.BYTES) {
             throw new UnknownStateException("a record without a type or version");
         }
-        return (short) (bytes[0] << Byte.SIZE | Byte.toUnsignedInt(bytes[1]));
+        return ByteBuffer.wrap(bytes).getShort();
     }
 
     private static WireReader fieldsOf(byte[] bytes) {

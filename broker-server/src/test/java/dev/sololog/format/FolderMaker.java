@@ -32,7 +32,7 @@ import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 
 /**
- * Makes a data folder with every kind of state, in the folder that its argument names, and its backup beside that.
+ * Makes a data folder with every kind of lasting state, in the folder that its argument names, and its backup beside that.
  * It made {@code format-2}, and is kept to make the folder of a later format: a stored folder is never made again. Each broker starts on a copy taken
  * while the one before it ran, which to it looks like a crash.
  */
@@ -146,7 +146,8 @@ final class FolderMaker {
         return (int) requireNonNull(reply.at("id"), reply.body());
     }
 
-    private void workOnJobs() throws Exception {
+    /** Sets up the share group "workers" for the topic "jobs", whose id it gives. */
+    static Uuid createQueue(TestBroker broker) throws Exception {
         Uuid jobs = Uuid.fromString(Uuids.toBase64(broker.createTopic("jobs", 1, "retention.ms=-1")));
         broker.createTopic("dlq.jobs", 1, "retention.ms=-1", "errors.deadletterqueue.group.enable=true");
         for (var setting : Map.of(
@@ -165,6 +166,11 @@ final class FolderMaker {
                     setting.getKey(),
                     setting.getValue());
         }
+        return jobs;
+    }
+
+    private void workOnJobs() throws Exception {
+        Uuid jobs = createQueue(broker);
         for (String job : List.of("accepted", "released", "rejected")) {
             send("jobs", 0, null, job);
         }

@@ -1,6 +1,7 @@
 package dev.sololog.format;
 
 import dev.sololog.broker.Platform;
+import dev.sololog.storage.disk.Disk;
 import dev.sololog.storage.disk.LocalDisk;
 import dev.sololog.storage.log.StorageConfig;
 import dev.sololog.storage.time.SystemClock;
@@ -34,7 +35,11 @@ final class StoredFolder {
     }
 
     static TestBroker start(Path folder, SystemClock clock, String... settings) {
-        Platform platform = new Platform(new LocalDisk(), clock, new Random(), StorageConfig.Sizes.DEFAULT);
+        return start(folder, new LocalDisk(), clock, settings);
+    }
+
+    static TestBroker start(Path folder, Disk disk, SystemClock clock, String... settings) {
+        Platform platform = new Platform(disk, clock, new Random(), StorageConfig.Sizes.DEFAULT);
         return new TestBroker(folder, platform, SettingLines.with(SETTINGS, settings));
     }
 

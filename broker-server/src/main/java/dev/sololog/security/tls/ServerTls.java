@@ -63,7 +63,12 @@ public final class ServerTls {
         KeyManagerFactory keys = Contexts.keysOf(inUse, Instant.ofEpochMilli(clock.wallMs()));
         this.context = Contexts.of(inUse, keys, trust);
         this.parameters = parametersOf(config, context);
-        this.boringSsl = BoringSsl.contextFor(inUse, keys, parameters, context);
+        this.boringSsl = quickContext(inUse, keys);
+    }
+
+    /** Only Java's TLS can use a trust manager of our own. */
+    private @Nullable SslContext quickContext(Stores stores, KeyManagerFactory keys) {
+        return trust == null ? BoringSsl.contextFor(stores, keys, parameters, context) : null;
     }
 
     private static SSLParameters parametersOf(ListenerConfig config, SSLContext context) {
@@ -148,7 +153,7 @@ public final class ServerTls {
             if (!stores.hasSameFilesAs(inUse)) {
                 KeyManagerFactory keys = Contexts.keysOf(stores, Instant.ofEpochMilli(clock.wallMs()));
                 context = Contexts.of(stores, keys, trust);
-                boringSsl = BoringSsl.contextFor(stores, keys, parameters, context);
+                boringSsl = quickContext(stores, keys);
                 inUse = stores;
                 LOG.info(
                         "New connections to {} use the changed certificates",
