@@ -45,6 +45,8 @@ public final class BatchScanner implements AutoCloseable {
     private long batchPosition;
     private long position;
     private long nextOffset;
+    private long bytesSinceGivingWay;
+
     /** The last offset that the next batch must have, after a jump to an index entry; otherwise -1. */
     private long expectedLastOffset = -1;
 
@@ -110,7 +112,9 @@ public final class BatchScanner implements AutoCloseable {
      */
     @SuppressWarnings("ThreadPriorityCheck") // Only a hint: nothing depends on it but latency.
     private void giveWay() {
-        if (batchPosition / GIVE_WAY_EVERY_BYTES != position / GIVE_WAY_EVERY_BYTES) {
+        bytesSinceGivingWay += header.sizeInBytes();
+        if (bytesSinceGivingWay >= GIVE_WAY_EVERY_BYTES) {
+            bytesSinceGivingWay = 0;
             Thread.yield();
         }
     }
