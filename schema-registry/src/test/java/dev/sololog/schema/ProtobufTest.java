@@ -127,6 +127,8 @@ map<string, int32> a = 1; | map<string, string> b = 1; | int32 cannot be read as
 map<string, int32> a = 1; | bool b = 2; |
 bool a = 1; bool b = 2; | oneof o { bool a = 1; bool b = 2; } | joins fields
 oneof o { bool a = 1; bool b = 2; } | oneof o { bool a = 1; } | would look unset
+oneof o { bool a = 1; bool b = 2; } | oneof renamed { bool a = 1; } | would look unset
+oneof o { bool a = 1; bool b = 2; } | oneof renamed { bool a = 1; bool b = 2; } |
 """)
     void fieldsMatchByNumber(String writer, String reader, String problem) {
         List<String> problems = parse(PROTOBUF, HEAD + "message A {" + reader + "}")
@@ -145,6 +147,9 @@ import '../../x.proto'; | Register that file
 edition = '2023'; | proto2 or proto3
 message A { optional bool a = 1; optional bool b = 1; } | already been used
 option (nobody) = 1; | not declared
+message A { reserved 2 to 9, 3; optional bool a = 4; } | In 'A', a = 4 uses a reserved
+message A { reserved 'a'; oneof o { bool a = 1; } } | a = 1 uses a reserved
+enum E { reserved 1; A = 0; B = 1; } | In 'E', B = 1 uses a reserved
 """)
     void aBadFileIsRefused(String text, String problem) {
         assertThatThrownBy(() -> parse(PROTOBUF, text))

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the changes from a writer's file to a reader's that would make data unreadable, or read as something else. Fields match by number. */
 final class ProtobufChanges {
@@ -57,14 +59,12 @@ final class ProtobufChanges {
                     } else if (written.isRequired()) {
                         report(written, "the reader lacks this required field. Keep it.");
                     }
-                    if (hasLeftItsOneOf(written, reader)) {
-                        report(written, "the reader's oneof lacks this field, and would look unset. Keep it there.");
-                    }
                 }
                 reader.getFields().stream()
                         .filter(read -> read.isRequired() && writer.findFieldByNumber(read.getNumber()) == null)
                         .forEach(read -> report(
                                 read, "the reader requires this field, which the writer lacks. Make it optional."));
+                writer.getRealOneofs().forEach(oneOf -> checkSplit(oneOf, reader));
                 reader.getRealOneofs().forEach(oneOf -> checkMerge(oneOf, writer));
                 compareAll(reader.getNestedTypes(), writer.getNestedTypes());
                 return true;
@@ -72,13 +72,24 @@ final class ProtobufChanges {
         }
     }
 
-    private static boolean hasLeftItsOneOf(FieldDescriptor written, Descriptor reader) {
-        OneofDescriptor oneOf = written.getRealContainingOneof();
-        return oneOf != null
-                && reader.getRealOneofs().stream()
-                        .anyMatch(each -> each.getName().equals(oneOf.getName())
-                                && each.getFields().stream()
-                                        .noneMatch(field -> field.getNumber() == written.getNumber()));
+    /** A oneof's name is not in the data, so a renamed one is known by the fields that it keeps. */
+    private void checkSplit(OneofDescriptor oneOf, Descriptor reader) {
+        Stream.concat(
+                        reader.getRealOneofs().stream()
+                                .filter(each -> each.getName().equals(oneOf.getName())),
+                        oneOf.getFields().stream()
+                                .map(field -> oneOfIn(reader, field))
+                                .filter(Objects::nonNull))
+                .findFirst()
+                .ifPresent(successor -> oneOf.getFields().stream()
+                        .filter(field -> !successor.equals(oneOfIn(reader, field)))
+                        .forEach(field -> report(
+                                field, "the reader's oneof lacks this field, and would look unset. Keep it there.")));
+    }
+
+    private static @Nullable OneofDescriptor oneOfIn(Descriptor reader, FieldDescriptor written) {
+        FieldDescriptor read = reader.findFieldByNumber(written.getNumber());
+        return read == null ? null : read.getRealContainingOneof();
     }
 
     /** Of fields that were written together, a oneof keeps only the last. */

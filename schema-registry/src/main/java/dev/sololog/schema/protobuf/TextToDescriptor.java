@@ -136,10 +136,12 @@ final class TextToDescriptor {
                                 .setEnd(rangeOf(value).getLast() + 1);
                     }
                 }));
+        Reservations reserved = new Reservations(scope, message.getReserveds());
+        out.getFieldList().forEach(field -> reserved.requireFree(field.getName(), field.getNumber()));
         return out.build();
     }
 
-    private static IntRange rangeOf(Object value) {
+    static IntRange rangeOf(Object value) {
         return value instanceof Integer one ? new IntRange(one, one) : (IntRange) value;
     }
 
@@ -260,6 +262,8 @@ final class TextToDescriptor {
         EnumDescriptorProto.Builder out =
                 EnumDescriptorProto.newBuilder().setName(Effort.requireShortName(type.getName()));
         options.set(type.getOptions(), scope, out::getOptionsBuilder);
+        Reservations reserved = new Reservations(Symbols.join(scope, type.getName()), type.getReserveds());
+        type.getConstants().forEach(each -> reserved.requireFree(each.getName(), each.getTag()));
         type.getConstants()
                 .forEach(each -> options.set(
                         each.getOptions(),
