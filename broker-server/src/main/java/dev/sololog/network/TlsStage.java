@@ -3,9 +3,11 @@ package dev.sololog.network;
 import dev.sololog.security.tls.Encryption;
 import dev.sololog.security.tls.ServerTls;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -62,6 +64,8 @@ final class TlsStage extends ChannelInboundHandlerAdapter {
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
             established = true;
+            acknowledgeAtOnce(context.channel());
+
             try {
                 auth.handshakeEnded(tls.principalOf(engine.getSession()));
             } catch (SSLException e) {
@@ -72,6 +76,16 @@ final class TlsStage extends ChannelInboundHandlerAdapter {
             context.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
         } else {
             context.fireUserEventTriggered(event);
+        }
+    }
+
+    /**
+     * If the client has the handshake's last word, Linux delays its acknowledgement by 40 ms. A client that uses Nagle's
+     * algorithm would hold back its first request for that long.
+     */
+    private static void acknowledgeAtOnce(Channel channel) {
+        if (channel instanceof EpollSocketChannel socket && socket.isActive()) {
+            socket.config().setTcpQuickAck(true);
         }
     }
 

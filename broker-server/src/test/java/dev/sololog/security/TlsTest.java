@@ -7,13 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sololog.broker.Platform;
-import dev.sololog.broker.StartupException;
 import dev.sololog.config.listener.ListenerConfig;
 import dev.sololog.security.tls.BoringSsl;
 import dev.sololog.security.tls.ServerTls;
-import dev.sololog.storage.time.FakeClock;
-import dev.sololog.testkit.LogLines;
 import dev.sololog.testkit.SecuredClients;
 import dev.sololog.testkit.TestBroker;
 import dev.sololog.testkit.WebClient;
@@ -23,7 +19,6 @@ import io.netty.handler.ssl.OpenSsl;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +28,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -46,66 +40,13 @@ import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
 import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TlsTest {
-    private static final Certified AUTHORITY = Certified.authority("CN=authority");
-    private static final Certified SERVER = AUTHORITY.sign("CN=broker");
-
-    @TempDir
-    Path folder;
-
-    private final LogLines log = new LogLines();
-    private final FakeClock clock = new FakeClock();
-    private Platform platform;
-    private TestBroker broker;
-
-    @AfterEach
-    void stop() {
-        if (broker != null) {
-            broker.close();
-        }
-        log.close();
-        assertThat(log.text()).doesNotContain("-secret", "unexpected");
-    }
-
-    private void start(String[] store, String... settings) {
-        String[] listener = {"listeners=SSL://127.0.0.1:0"};
-        broker = new TestBroker(folder.resolve("data"), platform, with(with(listener, store), settings));
-    }
-
-    private String[] pemFile(String text) throws IOException {
-        Path file = Files.writeString(folder.resolve("broker.pem"), text);
-        return new String[] {"ssl.keystore.type=PEM", "ssl.keystore.location=" + file};
-    }
-
-    private String[] pemFile(Certified owner) throws IOException {
-        return pemFile(owner.keyPem() + owner.certificatePem());
-    }
-
-    private static String[] inline(Certified owner) throws IOException {
-        return new String[] {
-            "ssl.keystore.type=PEM",
-            "ssl.keystore.key=" + owner.keyPem().replace('\n', ' '),
-            "ssl.keystore.certificate.chain=" + owner.certificatePem().replace('\n', ' ')
-        };
-    }
-
-    private String[] store(String type) throws Exception {
-        return new String[] {
-            "ssl.keystore.type=" + type,
-            "ssl.keystore.location=" + SERVER.keyStore(folder.resolve("store"), type, "store-secret", "key-secret"),
-            "ssl.keystore.password=store-secret",
-            "ssl.key.password=key-secret"
-        };
-    }
-
+class TlsTest extends WithTls {
     /** Java's TLS serves a listener that asks for certificates, and BoringSSL one that does not. */
     private static String[] asking(String clientAuth) throws IOException {
         return new String[] {
@@ -123,28 +64,6 @@ class TlsTest {
                     "ssl.truststore.certificates=" + AUTHORITY.certificatePem()
                 },
                 more);
-    }
-
-    private SSLSocket connect() throws Exception {
-        return connect(broker.port());
-    }
-
-    private static SSLSocket connect(int port) throws Exception {
-        return (SSLSocket) trustingContext().getSocketFactory().createSocket("127.0.0.1", port);
-    }
-
-    private static SSLContext trustingContext() throws Exception {
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(AUTHORITY.asTrusted("JKS"));
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context;
-    }
-
-    private String servedSubject() throws Exception {
-        try (SSLSocket socket = connect()) {
-            return socket.getSession().getPeerPrincipal().getName();
-        }
     }
 
     @ParameterizedTest
@@ -194,49 +113,6 @@ class TlsTest {
         return PooledByteBufAllocator.DEFAULT.pinnedHeapMemory() + PooledByteBufAllocator.DEFAULT.pinnedDirectMemory();
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {"JKS", "PKCS12", "JCEKS", "PKCS12 as JKS", "inline", "encrypted", "RSA from Windows", "prefixed"
-            })
-    void readsEachKindOfKeyStore(String kind) throws Exception {
-        start(
-                switch (kind) {
-                    case "PKCS12 as JKS" -> with(store("PKCS12"), "ssl.keystore.type=JKS");
-                    case "inline" -> inline(SERVER);
-                    case "encrypted" ->
-                        with(
-                                pemFile(SERVER.certificatePem() + SERVER.keyPem("key-secret")),
-                                "ssl.key.password=key-secret");
-                    case "RSA from Windows" -> {
-                        Certified rsa = Certified.make("CN=broker", "RSA", AUTHORITY, Duration.ofDays(1));
-                        yield pemFile(("\uFEFF" + rsa.keyPem() + rsa.certificatePem()).replace("\n", "\r\n"));
-                    }
-                    case "prefixed" ->
-                        with(
-                                Stream.of(store("JKS"))
-                                        .map(key -> "listener.name.ssl." + key)
-                                        .toArray(String[]::new),
-                                "ssl.keystore.location=/nowhere");
-                    default -> store(kind);
-                });
-
-        assertThat(servedSubject()).isEqualTo("CN=broker");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"Ed25519", "Ed448", "RSASSA-PSS", "RSA", "EC"})
-    void servesWithEachKindOfKey(String algorithm) throws Exception {
-        Certified owner = Certified.make("CN=broker", algorithm, AUTHORITY, Duration.ofDays(1));
-        Path store = owner.keyStore(folder.resolve("store"), "PKCS12", "store-secret", "store-secret");
-        for (String[] settings : List.of(
-                pemFile(owner),
-                new String[] {"ssl.keystore.location=" + store, "ssl.keystore.password=store-secret"})) {
-            start(settings);
-            assertThat(servedSubject()).isEqualTo("CN=broker");
-            broker.close();
-        }
-    }
-
     @Test
     void everyPortClosesOnceItsClientSaysGoodbye() throws Exception {
         start(pemFile(SERVER), WebClient.ANY_PORT);
@@ -254,34 +130,6 @@ class TlsTest {
                 assertThat(socket.getInputStream().read()).isNegative();
             }
         }
-    }
-
-    @Test
-    void whatIsWrongWithAStoreIsAPlainMessage() throws Exception {
-        refuses("ssl.keystore.password is not the password", with(store("PKCS12"), "ssl.keystore.password=bad-secret"));
-        refuses("ssl.keystore.password is not the password", with(store("JKS"), "ssl.keystore.password=bad-secret"));
-        refuses("ssl.key.password is not the password", with(store("JKS"), "ssl.key.password=bad-secret"));
-        refuses("ssl.key.password is not the password", pemFile(SERVER.certificatePem() + SERVER.keyPem("key-secret")));
-        refuses("does not exist", "ssl.keystore.location=" + folder.resolve("missing"));
-        refuses("set ssl.keystore.type=PEM", with(pemFile(SERVER), "ssl.keystore.type=JKS"));
-        refuses("openssl pkcs8", pemFile(SERVER.certificatePem()));
-        refuses("does not belong to the private key", pemFile(AUTHORITY.keyPem() + SERVER.certificatePem()));
-        refuses(
-                "'CN=old' of the listener SSL expired at",
-                pemFile(Certified.make("CN=old", "EC", AUTHORITY, Duration.ofDays(-1))));
-        refuses("say who signs them", with(pemFile(SERVER), "ssl.client.auth=required"));
-        refuses("ssl.enabled.protocols names none", with(pemFile(SERVER), "ssl.enabled.protocols=TLSv1"));
-        refuses("ssl.cipher.suites names none", with(pemFile(SERVER), "ssl.cipher.suites=ROT13"));
-        refuses("faulty rule", with(pemFile(SERVER), "ssl.principal.mapping.rules=RULE:(.*)/$2/"));
-        refuses("is expected", with(pemFile(SERVER), "ssl.principal.mapping.rules=DEFAULT,RULE:x"));
-    }
-
-    private void refuses(String message, String... settings) {
-        assertThatThrownBy(() -> start(settings))
-                .isInstanceOf(StartupException.class)
-                .hasMessageContaining(message)
-                .hasMessageNotContaining("Exception")
-                .hasMessageNotContaining("-secret");
     }
 
     @Test
@@ -396,31 +244,6 @@ class TlsTest {
                 with(trusting(SecuredClients.as("bob")), "security.protocol=SASL_SSL"));
 
         assertThat(log.text()).contains("for User:bob at");
-    }
-
-    @Test
-    void aRenewedCertificateIsPickedUpAndABrokenOneIsNot() throws Exception {
-        platform = TestBroker.machine(clock);
-        start(pemFile(SERVER));
-        try (WireClient earlier = new WireClient(connect())) {
-            earlier.call(new SaslAuthenticateRequestData(), 2);
-
-            pemFile(SERVER.keyPem());
-            passTimeUntil("keeps its earlier certificates");
-            assertThat(servedSubject()).isEqualTo("CN=broker");
-
-            pemFile(AUTHORITY.sign("CN=renewed"));
-            passTimeUntil("use the changed certificates");
-            assertThat(servedSubject()).isEqualTo("CN=renewed");
-            earlier.call(new SaslAuthenticateRequestData(), 2);
-        }
-    }
-
-    private void passTimeUntil(String logged) {
-        await().until(() -> {
-            clock.advance(ServerTls.RENEWAL_CHECK_MS);
-            return log.text().contains(logged);
-        });
     }
 
     @Test

@@ -122,7 +122,7 @@ final class RecordInput implements AutoCloseable {
 
     /** Like {@link #held}, but between the position and the limit of a buffer that the next call reuses. */
     ByteBuffer view(int index, int length) {
-        if (view == null || (decompression != null && view.capacity() != held.length)) {
+        if (view == null || (decompression != null && view.array() != held)) {
             view = decompression == null ? chunk.duplicate() : ByteBuffer.wrap(held);
         }
         return view.limit(index + length).position(index);
@@ -135,7 +135,7 @@ final class RecordInput implements AutoCloseable {
     /** Copies bytes out in small steps. This overwrites any bytes kept by {@link #hold}. */
     void transferTo(OutputStream out, int length) throws IOException {
         if (held.length < Math.min(length, TRANSFER_BYTES)) {
-            held = new byte[Math.min(2 * length, TRANSFER_BYTES)];
+            held = new byte[(int) Math.min(2L * length, TRANSFER_BYTES)];
         }
         for (int left = length; left > 0; ) {
             int step = available(Math.min(left, TRANSFER_BYTES));
