@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Client {
     /** The heap of a client with its throttle, usual names and one topic. More topics take theirs from an allotment. */
-    public static final int HEAP_BYTES = 650;
+    public static final int HEAP_BYTES = 810;
 
     private static final int MAX_SOFTWARE_CHARS = 40;
     /** A rate is an average over about this many seconds. */
