@@ -122,7 +122,7 @@ final class RecordInput implements AutoCloseable {
 
     /** Like {@link #held}, but between the position and the limit of a buffer that the next call reuses. */
     ByteBuffer view(int index, int length) {
-        if (view == null || (decompression != null && view.array() != held)) {
+        if (view == null || (decompression != null && view.capacity() != held.length)) {
             view = decompression == null ? chunk.duplicate() : ByteBuffer.wrap(held);
         }
         return view.limit(index + length).position(index);
