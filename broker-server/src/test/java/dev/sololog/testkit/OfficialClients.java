@@ -27,7 +27,7 @@ public final class OfficialClients {
         return Admin.create(configOf(bootstrap, settings));
     }
 
-        /** Its {@code close()} gives up after a minute. Kafka's waits for ever to abort a transaction if the broker is gone. */
+    /** Its {@code close()} gives up after a minute. Kafka's waits for ever to abort a transaction if the broker is gone. */
     public static KafkaProducer<String, String> producer(String bootstrap, String... settings) {
         return new KafkaProducer<>(configOf(bootstrap, settings), new StringSerializer(), new StringSerializer()) {
             @Override

@@ -7,7 +7,6 @@ import dev.sololog.group.ClientInfo;
 import dev.sololog.group.Group;
 import dev.sololog.group.GroupContext;
 import dev.sololog.group.GroupCoordinator;
-import dev.sololog.group.GroupLimits;
 import dev.sololog.group.GroupType;
 import dev.sololog.group.Identifiers;
 import dev.sololog.group.MemberRef;
@@ -18,7 +17,6 @@ import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
 import dev.sololog.protocol.message.DescribeGroupsResponse;
 import dev.sololog.protocol.message.JoinGroupRequest;
-import dev.sololog.protocol.message.JoinGroupRequest.JoinGroupRequestProtocol;
 import dev.sololog.protocol.message.JoinGroupResponse;
 import dev.sololog.protocol.message.LeaveGroupRequest.MemberIdentity;
 import dev.sololog.protocol.message.SyncGroupRequest;
@@ -36,7 +34,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjIntConsumer;
@@ -52,7 +49,6 @@ public final class ClassicGroups implements GroupType {
 
     /** The error for a full heap share. Classic clients retry it after both JoinGroup and SyncGroup. */
     static final ErrorCode WAIT_FOR_MEMORY = ErrorCode.COORDINATOR_NOT_AVAILABLE;
-
 
     private final GroupContext context;
     private final ClassicSettings settings;

@@ -1,46 +1,20 @@
 package dev.sololog.group.classic;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sololog.config.BrokerConfig;
 import dev.sololog.group.ClientInfo;
 import dev.sololog.group.Group;
 import dev.sololog.group.GroupContext;
-import dev.sololog.group.GroupCoordinator;
 import dev.sololog.group.GroupLimits;
-import dev.sololog.group.GroupType;
 import dev.sololog.group.Identifiers;
-import dev.sololog.group.MemberRef;
-import dev.sololog.group.MemberSummary;
-import dev.sololog.group.Membership;
 import dev.sololog.group.classic.ClassicGroupMetadata.ClassicGroupState;
 import dev.sololog.protocol.ApiException;
 import dev.sololog.protocol.ErrorCode;
-import dev.sololog.protocol.message.DescribeGroupsResponse;
 import dev.sololog.protocol.message.JoinGroupRequest;
 import dev.sololog.protocol.message.JoinGroupRequest.JoinGroupRequestProtocol;
 import dev.sololog.protocol.message.JoinGroupResponse;
-import dev.sololog.protocol.message.LeaveGroupRequest.MemberIdentity;
-import dev.sololog.protocol.message.SyncGroupRequest;
-import dev.sololog.protocol.message.SyncGroupRequest.SyncGroupRequestAssignment;
-import dev.sololog.protocol.message.SyncGroupResponse;
-import dev.sololog.protocol.state.RecordTypes;
-import dev.sololog.security.Caller;
-import dev.sololog.security.acl.Operation;
 import dev.sololog.state.Reply;
-import dev.sololog.state.StateRecord;
-import dev.sololog.storage.memory.Share;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.ObjIntConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks JoinGroup requests, and decides which of them call for a rebalance. Guarded by the coordinator's lock. */

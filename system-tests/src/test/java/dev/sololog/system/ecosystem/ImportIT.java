@@ -169,7 +169,12 @@ class ImportIT {
             Uuid id;
             try (TopicView topics = new TopicView(kafka)) {
                 topics.create("jobs", 1);
- id = topics.admin().describeTopics(List.of("jobs")).allTopicNames().get().get("jobs").topicId();
+                id = topics.admin()
+                        .describeTopics(List.of("jobs"))
+                        .allTopicNames()
+                        .get()
+                        .get("jobs")
+                        .topicId();
                 // Makes Kafka create the topic that its coordinator needs.
                 topics.admin().listConsumerGroupOffsets("workers").all().get();
                 OfficialClients.alter(topics.admin(), group, "share.auto.offset.reset", "earliest");
@@ -250,10 +255,11 @@ class ImportIT {
                     "0",
                     "delete.retention.ms",
                     "0");
-            topics.create(new NewTopic("orders", 2, (short) 1),
-                            new NewTopic("ledger", 1, (short) 1),
-                            new NewTopic("deleted", 1, (short) 1),
-                            new NewTopic("prices", 1, (short) 1).configs(compacted));
+            topics.create(
+                    new NewTopic("orders", 2, (short) 1),
+                    new NewTopic("ledger", 1, (short) 1),
+                    new NewTopic("deleted", 1, (short) 1),
+                    new NewTopic("prices", 1, (short) 1).configs(compacted));
             topics.write(
                     "orders",
                     IntStream.range(0, 100).mapToObj(Integer::toString).toList());

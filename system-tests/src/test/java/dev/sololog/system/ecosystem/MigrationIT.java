@@ -123,9 +123,9 @@ class MigrationIT {
     /** One partition loses its head and one has an aborted record, so the offsets of both must be translated. */
     private static void fill(TopicView source, String bootstrap) throws Exception {
         source.create(
-                        new NewTopic(TOPIC, 2, (short) 1).configs(Map.of("retention.ms", "7200000")),
-                        new NewTopic(OWN_INTERNAL, 1, (short) 1),
-                        new NewTopic(STAMPED, 1, (short) 1).configs(Map.of("message.timestamp.type", "LogAppendTime")));
+                new NewTopic(TOPIC, 2, (short) 1).configs(Map.of("retention.ms", "7200000")),
+                new NewTopic(OWN_INTERNAL, 1, (short) 1),
+                new NewTopic(STAMPED, 1, (short) 1).configs(Map.of("message.timestamp.type", "LogAppendTime")));
         try (var producer = OfficialClients.producer(bootstrap, "transactional.id=undecided")) {
             producer.initTransactions();
             producer.beginTransaction();

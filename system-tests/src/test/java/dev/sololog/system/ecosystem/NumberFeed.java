@@ -1,13 +1,13 @@
 package dev.sololog.system.ecosystem;
 
-import org.apache.kafka.clients.admin.TransactionState;
-import org.apache.kafka.clients.admin.TransactionDescription;
-import org.apache.kafka.clients.admin.TransactionListing;
 import dev.sololog.system.Running;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.DescribeProducersResult.PartitionProducerState;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.TopicPartition;
 
 /** Feeds 0, 1, 2... to an exactly-once program that reads topic "in" and writes one record for each to "out". */
@@ -50,7 +50,7 @@ final class NumberFeed {
                 return false;
             }
             program.signal("STOP");
-                        if (!mayBeCommitting() && hasOpenTransaction()) {
+            if (!mayBeCommitting() && hasOpenTransaction()) {
                 return true;
             }
             program.signal("CONT");
@@ -58,18 +58,20 @@ final class NumberFeed {
         });
     }
 
-        /** A program adds its offsets to a transaction, and has the answer, before it asks to commit. */
+    /** A program adds its offsets to a transaction, and has the answer, before it asks to commit. */
     private boolean mayBeCommitting() {
         List<String> ids = TopicView.result(topics.admin().listTransactions().all()).stream()
                 .map(TransactionListing::transactionalId)
                 .toList();
         return TopicView.result(topics.admin().describeTransactions(ids).all()).values().stream()
                 .filter(transaction -> writes(transaction, "out"))
-                .anyMatch(transaction -> transaction.state() != TransactionState.ONGOING || writes(transaction, "__consumer_offsets"));
+                .anyMatch(transaction ->
+                        transaction.state() != TransactionState.ONGOING || writes(transaction, "__consumer_offsets"));
     }
 
     private static boolean writes(TransactionDescription transaction, String topic) {
-        return transaction.topicPartitions().stream().anyMatch(partition -> partition.topic().equals(topic));
+        return transaction.topicPartitions().stream()
+                .anyMatch(partition -> partition.topic().equals(topic));
     }
 
     private boolean hasOpenTransaction() {
