@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
         },
         footer = "  sololog share-consume --topic jobs --group workers --formatter-property print.delivery=true")
 public final class ShareConsumeTool extends ClientTool {
-    private static final Duration POLL = Duration.ofMillis(100);
+    private static final long MIN_POLL_MS = 100;
+    private static final long MAX_POLL_MS = 60_000;
 
     @Mixin
     ShareSubscription subscription = new ShareSubscription();
@@ -89,16 +90,25 @@ public final class ShareConsumeTool extends ClientTool {
     private void read(ShareConsumer<byte[], byte[]> consumer, MessageFormatter formatter, Terminal terminal) {
         long lastActiveNanos = System.nanoTime();
         while (count != maxRecords) {
-            ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(pollTime(lastActiveNanos));
 
-            long idleMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastActiveNanos);
             if (!records.isEmpty()) {
                 print(consumer, records, formatter, terminal);
                 lastActiveNanos = System.nanoTime();
-            } else if (idleTimeoutMs >= 0 && idleMs >= idleTimeoutMs && hasFetched(consumer)) {
+            } else if (idleTimeoutMs >= 0 && millisSince(lastActiveNanos) >= idleTimeoutMs && hasFetched(consumer)) {
                 return;
             }
         }
+    }
+
+    /** As long as possible: a poll that begins just as records arrive fetches more, and those may never be printed. */
+    private Duration pollTime(long lastActiveNanos) {
+        long leftMs = idleTimeoutMs < 0 ? MAX_POLL_MS : idleTimeoutMs - millisSince(lastActiveNanos);
+        return Duration.ofMillis(Math.max(MIN_POLL_MS, Math.min(leftMs, MAX_POLL_MS)));
+    }
+
+    private static long millisSince(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos);
     }
 
     /** A record is acknowledged only once it is written out. */
