@@ -10,6 +10,7 @@ import dev.sololog.storage.backup.Restore;
 import dev.sololog.storage.disk.LocalDisk;
 import dev.sololog.storage.log.StorageConfig;
 import dev.sololog.storage.memory.MemoryBudget;
+import dev.sololog.testkit.OfficialClients;
 import dev.sololog.testkit.ShareClient;
 import dev.sololog.testkit.TestBroker;
 import dev.sololog.testkit.WebClient;
@@ -41,11 +42,7 @@ class FormatTwoTest extends StoredFolderChecks {
 
     @Test
     void aShareGroupAndItsDeadLetter() throws Exception {
-        Uuid jobs = admin.describeTopics(List.of("jobs"))
-                .allTopicNames()
-                .get()
-                .get("jobs")
-                .topicId();
+        Uuid jobs = OfficialClients.topicId(admin, "jobs");
         assertThat(admin.describeShareGroups(List.of("workers"))
                         .all()
                         .get()

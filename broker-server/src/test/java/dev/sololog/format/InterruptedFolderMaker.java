@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -64,7 +63,7 @@ final class InterruptedFolderMaker {
         send(record("prices", "tea", "1"), record("prices", "jam", "2"), record("prices", "tea", "3"));
         disk.stallAfterSwapIn("prices-0", () -> {
             clock.advanceWall(Duration.ofMinutes(2).toMillis());
-            CompletableFuture.runAsync(broker.broker().services().cleaner()::catchUp, task -> new Thread(task).start());
+            new Thread(broker.broker().services().cleaner()::catchUp).start();
         });
     }
 

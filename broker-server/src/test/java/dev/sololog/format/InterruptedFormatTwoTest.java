@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.sololog.storage.time.SystemClock;
+import dev.sololog.testkit.OfficialClients;
 import dev.sololog.testkit.ShareClient;
 import dev.sololog.testkit.TestBroker;
 import java.io.IOException;
@@ -80,12 +81,7 @@ class InterruptedFormatTwoTest {
     @Test
     void aDeadLetterThatWasWrittenAndNotYetRecorded() throws Exception {
         assertThat(STORED.resolve("dlq.jobs-0/00000000000000000000.log")).isNotEmptyFile();
-        Uuid jobs = broker.admin()
-                .describeTopics(List.of("jobs"))
-                .allTopicNames()
-                .get()
-                .get("jobs")
-                .topicId();
+        Uuid jobs = OfficialClients.topicId(broker.admin(), "jobs");
         try (ShareClient worker = new ShareClient(broker.port(), "workers", "jobs", jobs)) {
             worker.heartbeat(List.of());
             assertThat(worker.fetch(List.of("wait=10000"))).startsWith("1-1x");

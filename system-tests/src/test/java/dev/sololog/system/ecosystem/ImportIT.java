@@ -169,12 +169,7 @@ class ImportIT {
             Uuid id;
             try (TopicView topics = new TopicView(kafka)) {
                 topics.create("jobs", 1);
-                id = topics.admin()
-                        .describeTopics(List.of("jobs"))
-                        .allTopicNames()
-                        .get()
-                        .get("jobs")
-                        .topicId();
+                id = OfficialClients.topicId(topics.admin(), "jobs");
                 // Makes Kafka create the topic that its coordinator needs.
                 topics.admin().listConsumerGroupOffsets("workers").all().get();
                 OfficialClients.alter(topics.admin(), group, "share.auto.offset.reset", "earliest");
@@ -386,11 +381,7 @@ class ImportIT {
         List<Object> seen = data(broker);
         try (Admin admin = OfficialClients.admin(broker.bootstrap())) {
             for (String topic : TOPICS) {
-                seen.add(admin.describeTopics(List.of(topic))
-                        .allTopicNames()
-                        .get()
-                        .get(topic)
-                        .topicId());
+                seen.add(OfficialClients.topicId(admin, topic));
                 ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
                 var settings =
                         admin.describeConfigs(List.of(resource)).all().get().get(resource);

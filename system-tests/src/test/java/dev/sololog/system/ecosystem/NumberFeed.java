@@ -42,7 +42,7 @@ final class NumberFeed {
         return topics.values("out");
     }
 
-    /** Leaves the program stopped by SIGSTOP at a moment when it has written output and cannot have asked to commit it. */
+    /** Leaves the program stopped by SIGSTOP at a moment when it has written output and not committed it. */
     void freezeInATransaction(Running program) {
         program.await("an open transaction", () -> {
             feed(20);
@@ -58,7 +58,7 @@ final class NumberFeed {
         });
     }
 
-    /** A program adds its offsets to a transaction, and has the answer, before it asks to commit. */
+    /** Streams adds its offsets to a transaction, and has the answer, before it asks to commit. */
     private boolean mayBeCommitting() {
         List<String> ids = TopicView.result(topics.admin().listTransactions().all()).stream()
                 .map(TransactionListing::transactionalId)

@@ -17,16 +17,12 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A test's own view of a broker: it feeds a program's input and reads its output. */
 final class TopicView implements AutoCloseable {
-
     private final String bootstrap;
-
     private final Admin admin;
     private final KafkaProducer<String, String> producer;
 
     TopicView(BrokerProcess broker) {
-
         bootstrap = broker.bootstrap();
-
         admin = OfficialClients.admin(bootstrap);
         producer = OfficialClients.producer(bootstrap);
     }
